@@ -1,0 +1,40 @@
+"""Reading users' files, and writing ours whole or not at all."""
+
+import os
+from pathlib import Path
+
+from bayesym.errors import InputError, JobError
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    """A file's contents, unless it is larger than the limit."""
+    try:
+        if path.stat().st_size > megabytes * 2**20:
+            raise InputError(f"the file is larger than the limit of {megabytes} MB.", file=path)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror}.", file=path) from None
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    """A text file in any encoding that editors and spreadsheets save."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(read_bytes(path, megabytes), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if text is None:
+        raise InputError("this is not a text file. Save it as UTF-8 text.", file=path)
+    return str(text)
+
+
+def write_whole(path: Path, contents: str | bytes) -> None:
+    """Replace a file in one step, so that a failure or an interruption leaves what was there."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise JobError(f"cannot write {path}: {error.strerror}.") from None

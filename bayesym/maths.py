@@ -1,0 +1,125 @@
+"""How a formula is laid out on the page, in no particular format. It has no value and is never evaluated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Letter:
+    """One italic letter, Latin or Greek: h, μ."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Digits:
+    """An unsigned number as written: 0.198, 1%, 10,000."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Word:
+    """Upright text, which may be a user's own: gold, R&D_50%, ln."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Sign:
+    """One of `SIGNS`. A bar here means "given"."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """Items side by side. A long row may be broken before any of its own signs."""
+
+    items: tuple[Math, ...]
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A fraction."""
+
+    top: Math
+    bottom: Math
+
+
+@dataclass(frozen=True)
+class Script:
+    """A base with a subscript, a superscript or both."""
+
+    base: Math
+    sub: Math | None = None
+    sup: Math | None = None
+
+
+@dataclass(frozen=True)
+class Over:
+    """An operator (∑, ∏, argmax or argmin) with what it ranges over beneath it."""
+
+    operator: str
+    under: Math
+
+
+@dataclass(frozen=True)
+class Root:
+    """A square root."""
+
+    inner: Math
+
+
+@dataclass(frozen=True)
+class Brackets:
+    """Brackets that grow with their contents: (), [], {} or ||."""
+
+    inner: Math
+    pair: str = "()"
+
+
+Math = Letter | Digits | Word | Sign | Row | Stack | Script | Over | Root | Brackets
+
+RELATIONS = ("=", "≈", "≠", "<", ">", "≤", "≥", "∝", "⇒")
+SIGNS = (*RELATIONS, "+", "−", "×", "/", ":", "|", ",", "∈", "¬", "…", "⋯")
+
+
+def row(*parts: Math | str) -> Row:
+    """A row. A string is our own shorthand, split at spaces: `row("h ∈ H")`. Users' text goes in a `Word`."""
+    items: list[Math] = []
+    for part in parts:
+        if isinstance(part, str):
+            items += map(_token, part.split())
+        else:
+            items += part.items if isinstance(part, Row) else [part]
+    return Row(tuple(items))
+
+
+def _token(text: str) -> Math:
+    if text in SIGNS:
+        return Sign(text)
+    if text[0].isdigit():
+        return Digits(text)
+    return Letter(text) if len(text) == 1 else Word(text)
+
+
+def joined(sign: str, parts: list[Math] | tuple[Math, ...]) -> Row:
+    """The parts with a sign between each two."""
+    return row(*[item for part in parts for item in (sign, part)][1:])
+
+
+def sub(base: Math | str, below: Math | str) -> Script:
+    """A subscripted name: `sub("h", "MAP")`."""
+    return Script(row(base), row(below))
+
+
+def call(name: Math | str, *inner: Math | str) -> Row:
+    """A function applied: `call("ln", x)`."""
+    return row(name, Brackets(row(*inner)))
+
+
+def P(event: Math | str, given: Math | str | None = None) -> Row:
+    """P(event) or P(event | given)."""
+    return call("P", event) if given is None else call("P", event, "|", given)
