@@ -1,0 +1,48 @@
+"""The maths that we know by name: characters beside their TeX commands, and what an author's TeX may use."""
+
+
+def _pairs(table: str) -> dict[str, str]:
+    return {entry[0]: entry[1:] for entry in table.split()}
+
+
+COMMANDS = _pairs(r"""
+    α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ϑ\vartheta ι\iota κ\kappa λ\lambda
+    μ\mu ν\nu ξ\xi π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega ℓ\ell
+    Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
+    ≈\approx ≠\neq ≤\leq ≥\geq ∝\propto ≡\equiv ∼\sim ≃\simeq ≪\ll ≫\gg ∣\mid ⊥\perp ⊤\top ⊢\vdash ⊨\models
+    ∈\in ∉\notin ⊂\subset ⊆\subseteq ⊃\supset ⊇\supseteq ∩\cap ∪\cup ∖\setminus ∅\varnothing ∀\forall ∃\exists
+    ∧\wedge ∨\vee ¬\neg ×\times ⋅\cdot ÷\div ±\pm ∓\mp ∗\ast ∘\circ ⊕\oplus ⊗\otimes ∞\infty ∂\partial ∇\nabla
+    →\to ←\leftarrow ↔\leftrightarrow ⇒\Rightarrow ⇐\Leftarrow ⇔\Leftrightarrow ↦\mapsto ↑\uparrow ↓\downarrow
+    ∑\sum ∏\prod ∫\int √\surd …\ldots ⋯\cdots ⋮\vdots ⟨\langle ⟩\rangle ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil
+    ∴\therefore ✓\checkmark ★\bigstar □\square ♠\spadesuit ♡\heartsuit ♢\diamondsuit ♣\clubsuit
+""")
+"""The command for a character, in maths mode."""
+
+CHARACTERS = {command: char for char, command in COMMANDS.items()} | {
+    command: char
+    for table in (r"≤\le ≥\ge ≠\ne ¬\lnot ∧\land ∨\lor ∅\emptyset →\rightarrow ⇒\implies ⇔\iff …\dots", r"|\mid ·\cdot")
+    for char, command in _pairs(table).items()
+}
+"""The character for a command."""
+
+TEXTS = "text textrm textbf textit textsf texttt mbox"
+"""Commands whose argument is text."""
+
+ARGUMENTS = {
+    rf"\{name}": count
+    for count, names in enumerate(
+        (
+            """Pr ln log exp max min arg sup inf lim det sin cos tan bmod quad qquad left right middle big Big bigg
+            Bigg bigl bigr Bigl Bigr biggl biggr vert Vert lvert rvert lVert rVert backslash prime star bullet colon
+            bigcup bigcap displaystyle textstyle limits not gets cong leqslant geqslant Longrightarrow
+            longrightarrow , ; : ! | { } % $ & # _""",
+            f"""{TEXTS} mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol operatorname operatorname* sqrt
+            hat widehat bar overline underline tilde widetilde vec dot boxed underbrace overbrace""",
+            "frac dfrac tfrac binom dbinom tbinom overset underset stackrel",
+        )
+    )
+    for name in names.split()
+} | dict.fromkeys([*CHARACTERS, "\\ "], 0)
+"""Every command that an author's maths may use, and how many arguments it takes."""
+
+ENVIRONMENTS = ("aligned", "gathered", "cases", "matrix", "pmatrix", "bmatrix", "array")
