@@ -17,10 +17,17 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    """A text file in any encoding that editors and spreadsheets save."""
+    """A text file in UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(read_bytes(path, megabytes), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # With no sample to judge by, the first encoding that decodes wins. Judged, a short UTF-8 `≈0.198` loses to cp1252.
+    text = from_bytes(
+        read_bytes(path, megabytes),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
     if text is None:
         raise InputError("this is not a text file. Save it as UTF-8 text.", file=path)
     return str(text)
