@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from statistics import median_low
 from typing import NamedTuple
 
 from bayesym.errors import InputError
@@ -84,15 +83,17 @@ def find_header(top: Sequence[Record], expected: frozenset[str], columns: Sequen
     """The first row with the most expected names, or else the first that is more than a title."""
     if columns or not top:
         return Header(0, False, 0, list(columns))
-    typical = median_low(reach(row) for _, row in top)
+    typical = sorted(reach(row) for _, row in top)[len(top) // 2]
+    lines = {line for line, _ in top}
+
+    def spans(line: int, row: list[str]) -> bool:
+        """A row that is only a little short, with no padding or gap after it, heads ragged rows."""
+        return reach(row) >= typical or (typical < 2 * reach(row) == 2 * len(row) and line + 1 in lines)
+
+    names = ({fold(cell) for cell in row if len(cell) < 1000} for _, row in top)
     candidates = (
-        Header(
-            len(expected.intersection(fold(cell) for cell in row if len(cell) < 1000)),
-            reach(row) >= typical and sum(bool(cell.strip()) for cell in row) >= min(typical, 2),
-            line,
-            row[: reach(row)],
-        )
-        for line, row in top
+        Header(len(expected & found), spans(line, row), line, row[: reach(row)])
+        for (line, row), found in zip(top, names, strict=True)
     )
     return max(candidates, key=lambda header: (header.found, header.spans))
 

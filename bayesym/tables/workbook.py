@@ -1,6 +1,7 @@
 """XLSX: cells as text, the way that the sheet shows them but with every digit."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
@@ -13,6 +14,8 @@ from bayesym.tables.table import MAX_MEGABYTES, Record, Table, below, check_rows
 
 MAX_UNZIPPED_MEGABYTES = 128
 MAX_CELLS = 5_000_000
+
+_LITERAL_PERCENT = r'" ?%"|\\%'
 
 
 def read_workbook(path: Path, expected: frozenset[str], columns: Sequence[str]) -> Table:
@@ -75,8 +78,8 @@ def _shown(cell: Any) -> str:
             return ""
         case bool():
             return str(value).upper()
-        case int() | float() if "%" in cell.number_format.replace('"%"', "").replace(r"\%", ""):
-            return f"{value * 100:.15g}%"
+        case int() | float() if "%" in (style := cell.number_format):
+            return f"{value if re.search(_LITERAL_PERCENT, style) else value * 100:.15g}%"
         case int() | float() if value == int(value) and abs(value) < 1e20:
             return str(int(value)).zfill(0 if cell.number_format.strip("0") else len(cell.number_format))
         case float():

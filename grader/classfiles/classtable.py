@@ -1,0 +1,191 @@
+"""A class table: one row for each attempt, from a spreadsheet, a form or a platform's quiz report."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bayesym.errors import InputError, suggestion
+from bayesym.tables import Table, fold, read_table
+from grader.classfiles.attempts import Attempt, read_times
+from grader.classfiles.layouts import Slot, layout
+from grader.classfiles.matching import Matching, find_column, quoted
+from grader.classfiles.responses import Responses
+from grader.classfiles.tags import Tag
+from grader.roster import IDENTIFIERS, STUDENT_HEADERS, is_summary, letters, student_columns, students_in
+from grader.submission import Student, Submission
+
+_DETAILS = {
+    "time": (
+        *("submitted", "submittedat", "submittedon", "submissiontime", "submissiondate"),
+        *("completed", "completiontime", "timestamp", "time", "date", "beendet", "terminé", "finalizado"),
+    ),
+    "state": ("state", "status"),
+    "number": ("attempt",),
+    "file": ("file", "pdf", "filename"),
+}
+"""The headers of what a table may record about an attempt, likeliest first."""
+
+_UNFINISHED = frozenset({"in progress", "never submitted", "overdue", "not started", "not yet started"})
+
+
+def read_class_table(
+    path: Path, questions: Mapping[str, str], columns: Mapping[str, str], dash_answers: Collection[str]
+) -> tuple[list[Attempt], list[str]]:
+    """Every row as an attempt, and notices of how the columns were read."""
+    table = read_table(path, (*STUDENT_HEADERS, "timestamp", *filter(None, columns.values())))
+    for question in columns.keys() - {*questions, "student"}:
+        raise InputError(f"--column names `{question}`, which is not a question; {suggestion(question, questions)}")
+    named = {question: find_column(header, table) for question, header in columns.items() if header}
+    headers = {index: header for index, header in enumerate(table.columns) if index not in named.values()}
+    headers = {index: header for index, header in headers.items() if header not in questions}
+    roles, details = student_columns(headers), _details(headers)
+    if "student" in named and "student" not in questions:
+        roles = {role: found for role, found in roles.items() if role not in IDENTIFIERS}
+        roles["id"] = [named.pop("student")]
+    taken = {*details.values(), *(index for found in roles.values() for index in found)}
+    platform, slots = layout(dict(enumerate(table.columns)))
+    if not (roles or platform or "time" in details):
+        raise InputError(
+            "no column says who the student is. Name it `student`, `email` or `id`, or give `--column student=HEADER`.",
+            file=path,
+        )
+
+    lines, rows, ragged = _rows(table)
+    responses = Responses(rows, platform, questions)
+    wanted = {question: prompt for question, prompt in questions.items() if columns.get(question) != ""}
+    slots = [slot for slot in slots if slot.index not in taken]
+    notices = _collect(responses, table, slots, wanted, named, dash_answers, optional="file" in details)
+    for row, cause in ragged.items():
+        responses.doubts[row] = dict.fromkeys(questions, cause)
+    attempts = _attempts(responses, students_in(rows, roles), [f"{path.name}:{line}" for line in lines], lines)
+    if details:
+        cells = {detail: responses.cells(index) for detail, index in details.items()}
+        attempts = _with_details(attempts, cells, path.parent, notices)
+    if not rows:
+        notices.append("the table has no rows.")
+    elif not roles:
+        notices.append("no column says who the students are, so each is named after its row.")
+    return attempts, [f"{path}: {notice}" for notice in notices]
+
+
+def _details(headers: Mapping[int, str]) -> dict[str, int]:
+    names = {letters(header): index for index, header in reversed(list(headers.items()))}
+    return {detail: names[name] for detail, known in _DETAILS.items() for name in reversed(known) if name in names}
+
+
+def _rows(table: Table) -> tuple[list[int], list[list[str]], dict[int, str]]:
+    """Lines and rows, with the reason to doubt any row whose cells may have shifted."""
+    records = [record for record in table.records() if any(map(str.strip, record[1]))]
+    lines, rows = [line for line, _ in records], [row for _, row in records]
+    width = len(table.columns)
+    usual = max(width, min(map(len, rows), default=0))  # wider if every row ends with a separator
+    ragged = {}
+    for place, row in enumerate(rows):
+        if len(row) == width:
+            continue
+        split_number = len(row) > usual and re.search(r"\t\d+\t\d+%?\t", "\t".join(row))
+        if split_number or any(map(str.strip, row[width:])):
+            ragged[place] = (
+                f"Line {lines[place]} has more cells than the header, so its answers may have shifted. "
+                "Put quotes around any that holds the separator."
+            )
+        row += [""] * (width - len(row))
+    return lines, rows, ragged
+
+
+def _collect(
+    responses: Responses,
+    table: Table,
+    slots: Sequence[Slot],
+    questions: Mapping[str, str],
+    named: Mapping[str, int],
+    dash_answers: Collection[str],
+    *,
+    optional: bool,
+) -> list[str]:
+    """Match columns to questions (as named, by tag, by wording, by position), and gather their answers."""
+    matching = Matching(table, {slot: _title(slot, responses) for slot in slots}, dict(questions))
+    for index in dict.fromkeys(named.values()):
+        slot = next((slot for slot in slots if slot.index == index), Slot(index, ""))
+        matching.pair(slot, [question for question in questions if named.get(question) == index], "as asked")
+    tagged = {slot: tags for slot in matching.titles if any(tags := responses.tags(slot))}
+    seen = {question for tags in tagged.values() for tag in set(tags) if tag for question in tag.ids}
+    if found := [question for question in matching.prompts if question in seen]:
+        matching.notices.append(f"{', '.join(map(quoted, found))}: found by the tags in the questions' text.")
+    tagged = {slot: tags for slot, tags in tagged.items() if found}
+    for slot in tagged:
+        matching.pair(slot, found, "")
+    matching.by_wording()
+    if responses.platform and not seen:
+        matching.by_position({slot: responses.gaps(slot) for slot in slots}, list(questions))
+    if not matching.ids:
+        if optional:
+            return []
+        raise matching.failure()
+
+    for slot, ids in matching.ids.items():
+        if slot in tagged:
+            responses.add_packed(slot, tagged[slot], dash_answers)
+        elif responses.platform or len(ids) > 1:
+            tags = [Tag(ids, tag.code if tag else "") for tag in responses.tags(slot)]
+            responses.add_packed(slot, tags, dash_answers)
+        else:
+            responses.add_plain(slot, ids[0])
+    responses.doubt_conversions()
+    notices = matching.notices
+    notices += [f"no column answers `{question}`, so it is blank for everyone." for question in matching.prompts]
+    if matching.titles:
+        notices.append(f"these columns are ignored: {', '.join(map(matching.header, matching.titles))}.")
+    return notices
+
+
+def _title(slot: Slot, responses: Responses) -> str:
+    """The question's own text, where the download gives it and everyone saw the same."""
+    texts = set() if slot.text is None else set(responses.cells(slot.text)) - {"", "-"}
+    return texts.pop() if len(texts) == 1 else slot.title
+
+
+def _attempts(responses: Responses, students: list[Student], sources: list[str], lines: list[int]) -> list[Attempt]:
+    doubts, codes, notes = responses.doubts, responses.codes, responses.notes
+    for row, student in enumerate(students):
+        if not student.id:
+            students[row] = Student(f"row {lines[row]}")
+            notes[row].append(f"{sources[row]} names no student.")
+    if students and is_summary(students[-1]):
+        notes[len(students) - 1].append(f"{sources[-1]} looks like a row of totals. If it is, delete it.")
+    return [
+        Attempt(
+            Submission(student, answers, doubts.get(row, {}), codes.get(row, {}), tuple(notes.get(row, ()))), source
+        )
+        for row, (student, answers, source) in enumerate(zip(students, responses.answers, sources, strict=True))
+    ]
+
+
+def _with_details(
+    attempts: list[Attempt], cells: dict[str, list[str]], folder: Path, notices: list[str]
+) -> list[Attempt]:
+    """The attempts with their times, states, numbers and PDFs."""
+    typed, states, numbers, files = (cells.get(detail, [""] * len(attempts)) for detail in _DETAILS)
+    detailed, unsure = [], []
+    for attempt, text, times, state, number, file in zip(
+        attempts, typed, read_times(typed), states, numbers, files, strict=True
+    ):
+        submission, finished = attempt.submission, text != "-" and fold(state) not in _UNFINISHED
+        if len(set(times)) == 1:
+            submission = replace(submission, submitted=times[0])
+        elif text not in ("", "-"):
+            unsure.append(text)
+        if not finished:
+            submission = replace(submission, notes=(*submission.notes, f"{attempt.source} was never submitted."))
+        if file.lower().endswith(".pdf"):
+            submission = replace(submission, pdf=folder / file)
+        elif file and not submission.answers:
+            submission = replace(submission, fault=f"{quoted(file)} is not a PDF.")
+        detailed.append(Attempt(submission, attempt.source, times, number, finished))
+    if unsure:
+        notices.append(
+            f"{len(unsure)} times, such as {quoted(unsure[0])}, are unreadable or could be day or month first. "
+            "If lateness matters, write them as 2027-03-07 23:59."
+        )
+    return detailed

@@ -1,0 +1,102 @@
+"""The answers in a class table, gathered column by column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain
+
+from grader.classfiles.layouts import Platform, Slot, is_cloze, unpack
+from grader.classfiles.matching import quoted
+from grader.classfiles.tags import Tag, find_tag
+
+_MONTH = r"""
+    (?:jan|feb|ma[ryi]|a[pbv]r|ju[nl]|aug|sep|o[ck]t|nov|d[eéi][cz]|ene|fév|mär|mrz|ago)
+    (?:r?uary|ch|il|e|y|ust|t|t?ember|ober|[irsvz])?\.?
+"""
+_DATE = rf"""
+    \d\d?(?:[-/ ]|\.\ ?){_MONTH}(?:[-/ ]\d{{2,4}})?          # 3-Jan
+  | {_MONTH}[-/ ]\d{{1,4}}(?:,\ \d{{4}})?                    # Jan-49
+  | \d{{4}}([-/])\d\d?\1\d\d? | \d\d?([-/.])\d\d?\2(?:\d\d|\d{{4}}) | \d+月\d+日
+"""
+_TIME = r"\d+:\d\d:\d\d(?:\s[ap]m)? | \d\d?:\d\d\s[ap]m | \d\d?:0\d | 0\d:\d\d"
+_CONVERTED = re.compile(
+    rf"(?!0\.\d*$)(?:(?:{_DATE})(?:[ T]\d\d?:\d\d.{{0,12}})? | {_TIME} | (?P<error>\#(?:[a-z/0]+[!?]|n/a|\#+)))",
+    re.VERBOSE | re.IGNORECASE,
+)
+_DATED = "A spreadsheet seems to have turned this answer into a date or a time, as it does to 1/3 and 1:3."
+_ERROR = "A spreadsheet took this answer for a formula, and replaced it with an error."
+
+
+class Responses:
+    """What each row answered and, for the few rows that have them, its doubts, variant codes and notes."""
+
+    def __init__(self, rows: Sequence[Sequence[str]], platform: Platform, questions: Collection[str]) -> None:
+        self.rows, self.platform, self.questions = rows, platform, questions
+        self.answers: list[dict[str, str]] = [{} for _ in rows]
+        self.doubts: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        self.codes: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        self.notes: defaultdict[int, list[str]] = defaultdict(list)
+
+    def cells(self, index: int) -> list[str]:
+        return [row[index].strip() for row in self.rows]
+
+    def tags(self, slot: Slot) -> list[Tag | None]:
+        """The tag of the question that each row saw in a column."""
+        if slot.text is None:
+            return [find_tag(slot.title)] * len(self.rows)
+        return list(map(cache(find_tag), self.cells(slot.text)))
+
+    def gaps(self, slot: Slot) -> int:
+        """How many answers the cells of a column hold."""
+        cells = filter(is_cloze, self.cells(slot.index))
+        return max((len(unpack(self.platform, cell, 1)) for cell in cells), default=1) or 1
+
+    def add_plain(self, slot: Slot, question: str) -> None:
+        for answers, cell in zip(self.answers, self.cells(slot.index), strict=True):
+            if cell:
+                answers[question] = cell
+
+    def add_packed(self, slot: Slot, tags: Sequence[Tag | None], dash_answers: Collection[str]) -> None:
+        """A platform's column, in which each row may have drawn other questions."""
+        cells = self.cells(slot.index)
+        bare = self.platform == "moodle" and not any(map(is_cloze, cells))
+        for row, (cell, tag) in enumerate(zip(cells, tags, strict=True)):
+            if tag is None or not all(question in self.questions for question in tag.ids):
+                if any(unpack(self.platform, cell, 1)):
+                    self.notes[row].append(f"{quoted(cell)} answers a question that is not in this assignment.")
+                if tag is None:
+                    continue
+            if not cell and slot.points is not None and not self.rows[row][slot.points].strip():
+                continue
+            parts = unpack(self.platform, cell, len(tag.ids))
+            for place, question in enumerate(tag.ids):
+                if question not in self.questions:
+                    continue
+                if len(parts) != len(tag.ids):
+                    self._add(row, question, cell, tag.code)
+                    self.doubts[row][question] = f"The response does not split into its {len(tag.ids)} answers."
+                elif bare and cell == "-" and len(parts) == 1 and question in dash_answers:
+                    self._add(row, question, cell, tag.code)
+                    self.doubts[row][question] = "Moodle writes `-` for no answer, and `-` is also a possible answer."
+                else:
+                    self._add(row, question, parts[place], tag.code)
+
+    def _add(self, row: int, question: str, answer: str, code: str) -> None:
+        if earlier := self.answers[row].get(question):
+            if answer and (answer, code) != (earlier, self.codes[row].get(question, "")):
+                self.doubts[row][question] = f"Answered in two columns: {quoted(earlier)} and {quoted(answer)}."
+            return
+        if answer:
+            self.answers[row][question] = answer
+        if code:
+            self.codes[row][question] = code
+
+    def doubt_conversions(self) -> None:
+        """Doubt each answer that a spreadsheet has replaced with a date, a time or an error."""
+        typed = set(chain.from_iterable(map(dict.values, self.answers)))
+        causes = {found[0]: _ERROR if found["error"] else _DATED for found in map(_CONVERTED.fullmatch, typed) if found}
+        for row, answers in enumerate(self.answers if causes else ()):
+            for question, answer in answers.items():
+                if answer in causes:
+                    self.doubts[row][question] = causes[answer]

@@ -1,0 +1,28 @@
+"""The tag in an exported question's text, by which a platform's download tells its questions and its variant."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+_TAG = re.compile(r"\[ref((?:\s+[^\s\[\]@]+)+)(?:\s+@([A-Za-z0-9-]+))?\s*\]")
+
+
+class Tag(NamedTuple):
+    ids: tuple[str, ...]
+    """Question ids, in the order of their gaps."""
+    code: str = ""
+
+
+def tag(ids: Iterable[str], code: str | None = "") -> str:
+    """`[ref gold.a gold.b @CODE]`. Only a varied problem has a code."""
+    words = [quote(question, safe="=+") for question in ids] + ([f"@{code}"] if code else [])
+    return f"[ref {' '.join(words)}]"
+
+
+def find_tag(text: str) -> Tag | None:
+    """The last tag in a text, since an author's prose above it may hold a `[ref 3]` of its own."""
+    if not (found := _TAG.findall(text)):
+        return None
+    ids, code = found[-1]
+    return Tag(tuple(map(unquote, ids.split())), code)

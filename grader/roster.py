@@ -1,0 +1,172 @@
+"""Who the students are: in a roster, in any table that names them, and by whichever identifier a platform gives."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from bayesym.errors import InputError
+from bayesym.tables import fold, read_table
+from grader.submission import Student
+
+IDENTIFIERS = ("email", "id", "sis_id", "login")
+"""In order of preference as a student's id."""
+
+STUDENT_HEADERS = tuple(
+    f"{owner}{noun}".strip()
+    for owner in ("", "student ")
+    for noun in ("", "email", "e-mail", "email address", "id", "sid", "id number", "name", "username")
+    if owner or noun
+)
+"""Enough spellings to tell a header from the titles above it."""
+
+_ROLES = {
+    "email": r"e?mail(address|adresse|id)?|(adressede)?courriel|direccióndecorreo|correo(electrónico)?",
+    "id": r"(user|canvas)?id(number|no)?|sid|student(number|no)|matrikelnummer",
+    "sis_id": r"sis(user)?id",
+    "login": r"(sis)?login(id)?|username|netid",
+    "student": r"student",
+    "name": r"(full)?name",
+    "first": r"(first|given|fore|vor)name|prénom",
+    "last": r"(last|family|sur|nach)name|nomdefamille",
+}
+_OWNER = r"(whatis)?(your)?(student|university|school)?"
+_NOTHING = frozenset({"-", "n/a", "N/A", "anonymous"})
+_SUMMARY = re.compile(r"(grand |overall |class )?(totals?|average|mean):?", re.IGNORECASE)
+
+
+def letters(header: str) -> str:
+    """A header without case, spaces or punctuation: `E-mail address` is `emailaddress`."""
+    return re.sub(r"[\W_]", "", fold(header))
+
+
+def student_columns(headers: Mapping[int, str]) -> dict[str, list[int]]:
+    """The columns that say who a row is about, by role. Forms may ask twice, as in `Name` and `Name2`."""
+    names = {index: letters(header) for index, header in headers.items()}
+    if {"starttime", "completiontime"} <= set(names.values()):  # Microsoft Forms, whose `ID` counts responses
+        names = {index: name for index, name in names.items() if name != "id"}
+    roles = {
+        role: found
+        for role, pattern in _ROLES.items()
+        if (found := [index for index, name in names.items() if re.fullmatch(rf"{_OWNER}({pattern})\d?", name)])
+    }
+    if student := roles.pop("student", None):
+        is_name = "id" in roles or ("email" in roles and not roles.keys() & {"name", "last"})
+        roles.setdefault("name" if is_name else "id", student)
+    return roles
+
+
+def students_in(rows: Sequence[Sequence[str]], roles: Mapping[str, Sequence[int]]) -> list[Student]:
+    """The student of each row. The id is empty where the row names nobody."""
+
+    def cells(role: str) -> list[str]:
+        values = [""] * len(rows)
+        for index in roles.get(role, ()):
+            typed = (row[index].strip() for row in rows)
+            pairs = zip(values, typed, strict=True)
+            values = [value or ("" if cell in _NOTHING else _plain(cell)) for value, cell in pairs]
+        return values
+
+    names = cells("name")
+    if roles.keys() & {"first", "last"}:
+        parts = zip(names, cells("first"), cells("last"), strict=True)
+        names = [name or f"{first} {last}".strip() for name, first, last in parts]
+    known: list[dict[str, str]] = [{} for _ in rows]
+    for kind in filter(roles.__contains__, IDENTIFIERS):
+        for identifiers, value in zip(known, cells(kind), strict=True):
+            if value:
+                identifiers[kind] = value
+    return [Student(next(iter(ids.values()), name), name, ids) for name, ids in zip(names, known, strict=True)]
+
+
+def _plain(text: str) -> str:
+    """Text without what pasting leaves in it: invisible marks, no-break spaces and separate accents."""
+    if text.isascii():
+        return text
+    return " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def identity(identifier: str) -> str:
+    """What two spellings of one identifier share: an email is the same in any case."""
+    return identifier.casefold() if "@" in identifier else identifier
+
+
+def is_summary(student: Student) -> bool:
+    """Whether a row is a spreadsheet's totals rather than a person."""
+    return bool(_SUMMARY.fullmatch(student.id))
+
+
+def agree(one: Student, other: Student) -> bool:
+    """Whether nothing that is known of both tells them apart."""
+    shared = one.identifiers.keys() & other.identifiers.keys()
+    return all(identity(one.identifiers[kind]) == identity(other.identifiers[kind]) for kind in shared) and (
+        not (one.name and other.name) or fold(one.name) == fold(other.name)
+    )
+
+
+def read_roster(path: Path) -> list[Student]:
+    """The students of a roster or a gradebook, each once, in the file's order."""
+    table = read_table(path, STUDENT_HEADERS)
+    roles = student_columns(dict(enumerate(table.columns)))
+    if not roles.keys() & IDENTIFIERS:
+        found = ", ".join(f"`{column}`" for column in table.columns[:12])
+        raise InputError(f"a roster needs a column named `email` or `id`, but this has {found}.", file=path)
+    canvas = len({"id", "section", "sisuserid", "sisloginid"}.intersection(map(letters, table.columns))) > 1
+    records = list(table.numbered())
+    roster: list[Student] = []
+    seen: dict[tuple[str, str], tuple[int, Student]] = {}
+    for (line, row), student in zip(records, students_in([row for _, row in records], roles), strict=True):
+        if canvas and _is_canvas_extra(student, row, first=not roster):
+            continue
+        if not student.identifiers or is_summary(student):
+            raise InputError("this row has no student's email or id. Add one, or delete the row.", file=path, line=line)
+        keys = [(kind, identity(value)) for kind, value in student.identifiers.items()]
+        repeats = [(key[1], *seen[key]) for key in keys if key in seen]
+        for value, earlier, other in repeats:
+            if not agree(student, other):
+                cause = f"`{value}` is also on line {earlier}, with other details. Correct or delete one of the rows."
+                raise InputError(cause, file=path, line=line)
+        if not repeats:
+            roster.append(student)
+        seen.update(dict.fromkeys(keys, (line, student)))
+    if not roster:
+        raise InputError("the roster lists no students. Add a row for each.", file=path)
+    return roster
+
+
+def _is_canvas_extra(student: Student, row: Sequence[str], *, first: bool) -> bool:
+    """The posting policy and `Points Possible`, which come before the students, or the test student."""
+    if student.identifiers:
+        return fold(student.name) in ("student, test", "test student")
+    return first and (fold(student.name) in ("", "points possible") or row[0].startswith("    "))
+
+
+class Directory:
+    """Finds the student that a submission belongs to, and never guesses between two."""
+
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._index: dict[tuple[str, str], dict[str, Student]] = {}
+        for student in students:
+            values = [student.id, *student.identifiers.values()]
+            keys = [("exact", identity(value)) for value in values] + [("folded", fold(value)) for value in values]
+            for key in (*keys, ("name", _words(student.name))):
+                self._index.setdefault(key, {})[student.id] = student
+
+    def find(self, who: Student | str) -> Student | None:
+        """The one student with any of these identifiers: as written, else in any case, else by name if that is all."""
+        if isinstance(who, str):
+            who = Student(who.strip())
+        values = [who.id, *who.identifiers.values()]
+        for keys in (
+            [("exact", identity(value)) for value in values],
+            [("folded", fold(value)) for value in values],
+            [("name", _words(who.name))] if who.name and not who.identifiers else [],
+        ):
+            if found := {name: student for key in keys for name, student in self._index.get(key, {}).items()}:
+                return found.popitem()[1] if len(found) == 1 else None
+        return None
+
+
+def _words(name: str) -> str:
+    """`Lovelace, Ada` and `Ada Lovelace` are one name."""
+    return fold(" ".join(reversed(name.split(",", 1))))
