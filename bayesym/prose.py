@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from bayesym import document as doc
 from bayesym.errors import InputError
+from bayesym.render.symbols import portable_text
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,11 +21,6 @@ _QUOTE = re.compile(r"\{\{([^{}]+)\}\}")
 _MARK = "\ufdd0"
 _SLOT = re.compile(rf"(\d{{6}}){_MARK}")
 _MARKUP = re.compile(r"[\\`*_$<&\[|#~\r]|^(?:[\s>+=-]|\d+[.)])|\n\s", re.MULTILINE)
-_TEX_ESCAPES = {ord(char): rf"\{char}" for char in "{}%$&#_"} | {
-    ord("\\"): r"}\backslash\text{",
-    ord("^"): r"}\hat{}\text{",
-    ord("~"): r"}{\sim}\text{",
-}
 
 
 def parse(markdown: str, quote: Callable[[str], str]) -> list[doc.Block]:
@@ -128,6 +124,6 @@ class _Reader:
 def _as_tex(value: str) -> str:
     """A number as maths, and anything else as text."""
     if not re.fullmatch(r"(?:[\d.,%/ ()+−×≈-]|\^[−-]?\d)+", value):
-        return rf"\text{{{value.translate(_TEX_ESCAPES)}}}"
+        return portable_text(value)
     value = re.sub(r"\^([−-]?\d+)", r"^{\1}", value).replace("−", "-")
     return value.replace("%", r"\%").replace(",", "{,}").replace("×", r"\times ").replace("≈", r"\approx ")

@@ -3,11 +3,10 @@
 import re
 
 from bayesym.document import Link, Styled, Tex, Text
-from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
+from bayesym.maths import Brackets, Digits, Math, Over, Root, Row, Script, Sign, Stack
 from bayesym.render.inlines import clean, inlines
+from bayesym.render.rows import is_applied, is_unary, items, slashed, whole
 from bayesym.render.symbols import CHARACTERS
-
-_FUNCTIONS = (Letter("P"), *map(Word, ("ln", "log", "exp", "count", "odds")))
 
 
 def plain(text: Text) -> str:
@@ -22,38 +21,19 @@ def plain(text: Text) -> str:
             case Tex(source):
                 parts.append(_untex(clean(source)))
             case _:
-                parts.append(_formula(inline))
+                parts.append(_formula(slashed(inline)))
     return "".join(parts)
-
-
-def items(math: Math) -> list[Math]:
-    """What stands side by side in a formula, however its rows are nested."""
-    return [leaf for item in math.items for leaf in items(item)] if isinstance(math, Row) else [math]
-
-
-def is_single(math: Math) -> bool:
-    """Whether a formula stays whole beside a slash without brackets. `p(1 − p)` is a product, so it does not."""
-    match items(math):
-        case [Digits(text) | Word(text)]:
-            return not re.search(r"[\s/+−×-]", text)
-        case [Stack()]:
-            return False
-        case [name, Brackets()]:
-            return name in _FUNCTIONS
-        case found:
-            return len(found) == 1
 
 
 def _formula(math: Math) -> str:
     match math:
+        case Stack():
+            return _formula(slashed(math))
         case Row():
-            return _row(items(math))
-        case Stack(top, bottom):
-            return f"{_operand(top)}/{_operand(bottom)}"
+            row = items(math)
+            return "".join(_gap(row, place) + _formula(item) for place, item in enumerate(row))
         case Script(base, sub, sup):
-            raised = any(isinstance(item, Script) and item.sup for item in items(base))
-            text = f"({_formula(base)})" if raised else _operand(base)
-            return text + (f"_{_index(sub)}" if sub else "") + (f"^{_index(sup)}" if sup else "")
+            return _operand(base) + (f"_{_index(sub)}" if sub else "") + (f"^{_index(sup)}" if sup else "")
         case Over(operator, under):
             return f"{operator}_{_index(under)}" if items(under) else operator
         case Root(inner):
@@ -65,7 +45,7 @@ def _formula(math: Math) -> str:
 
 
 def _operand(math: Math) -> str:
-    return _formula(math) if is_single(math) else f"({_formula(math)})"
+    return _formula(whole(math))
 
 
 def _index(math: Math) -> str:
@@ -78,22 +58,10 @@ def _index(math: Math) -> str:
             return _operand(math)
 
 
-def _row(row: list[Math]) -> str:
-    padded: list[Math | None] = [None, None, *row, None]
-    line = ""
-    for earlier, before, item, after in zip(padded, padded[1:], row, padded[3:], strict=False):
-        fraction = isinstance(item, Stack) or (isinstance(item, Digits) and "/" in item.text)
-        bound = any(near and (near == Sign("/") or not isinstance(near, Sign)) for near in (before, after))
-        line += _gap(earlier, before, item) + (f"({_formula(item)})" if fraction and bound else _formula(item))
-    return line
-
-
-def _gap(earlier: Math | None, before: Math | None, item: Math) -> str:
-    unary = before == Sign("¬") or (before == Sign("−") and (earlier is None or isinstance(earlier, Sign)))
-    applied = isinstance(item, Brackets) and item.pair != "||" and isinstance(before, Letter | Word | Script)
-    if isinstance(before, Script) and before.sup:
-        applied = False
-    return "" if before is None or unary or applied or item == Sign(",") or Sign("/") in (before, item) else " "
+def _gap(row: list[Math], place: int) -> str:
+    if place == 0 or is_unary(row, place - 1) or is_applied(row[place - 1], row[place]):
+        return ""
+    return "" if row[place] == Sign(",") or Sign("/") in row[place - 1 : place + 1] else " "
 
 
 def _untex(source: str) -> str:

@@ -1,11 +1,14 @@
 """The maths that we know by name: characters beside their TeX commands, and what an author's TeX may use."""
 
+import re
 
-def _pairs(table: str) -> dict[str, str]:
+
+def pairs(table: str) -> dict[str, str]:
+    """Entries parted by spaces, each a character and then what stands for it."""
     return {entry[0]: entry[1:] for entry in table.split()}
 
 
-COMMANDS = _pairs(r"""
+COMMANDS = pairs(r"""
     α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon ζ\zeta η\eta θ\theta ϑ\vartheta ι\iota κ\kappa λ\lambda
     μ\mu ν\nu ξ\xi π\pi ρ\rho σ\sigma ς\varsigma τ\tau υ\upsilon φ\varphi ϕ\phi χ\chi ψ\psi ω\omega ℓ\ell
     Γ\Gamma Δ\Delta Θ\Theta Λ\Lambda Ξ\Xi Π\Pi Σ\Sigma Υ\Upsilon Φ\Phi Ψ\Psi Ω\Omega
@@ -18,11 +21,10 @@ COMMANDS = _pairs(r"""
 """)
 """The command for a character, in maths mode."""
 
-CHARACTERS = {command: char for char, command in COMMANDS.items()} | {
-    command: char
-    for table in (r"≤\le ≥\ge ≠\ne ¬\lnot ∧\land ∨\lor ∅\emptyset →\rightarrow ⇒\implies ⇔\iff …\dots", r"|\mid ·\cdot")
-    for char, command in _pairs(table).items()
-}
+_SYNONYMS = pairs(r"""
+    ≤\le ≥\ge ≠\ne <\lt >\gt ¬\lnot ∧\land ∨\lor ∅\emptyset →\rightarrow ⇒\implies ⇔\iff …\dots |\mid ·\cdot
+""")
+CHARACTERS = {command: char for char, command in [*COMMANDS.items(), *_SYNONYMS.items()]}
 """The character for a command."""
 
 TEXTS = "text textrm textbf textit textsf texttt mbox"
@@ -32,12 +34,11 @@ ARGUMENTS = {
     rf"\{name}": count
     for count, names in enumerate(
         (
-            """Pr ln log exp max min arg sup inf lim det sin cos tan bmod quad qquad left right middle big Big bigg
-            Bigg bigl bigr Bigl Bigr biggl biggr vert Vert lvert rvert lVert rVert backslash prime star bullet colon
-            bigcup bigcap displaystyle textstyle limits not gets cong leqslant geqslant Longrightarrow
-            longrightarrow , ; : ! | { } % $ & # _""",
+            """Pr ln log exp max min arg sup inf lim det sin cos tan bmod quad qquad vert Vert lvert rvert lVert rVert backslash
+            prime star bullet colon bigcup bigcap displaystyle textstyle limits not gets cong leqslant geqslant
+            Longrightarrow longrightarrow , ; : ! | { } % $ & # _""",
             f"""{TEXTS} mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol operatorname operatorname* sqrt
-            hat widehat bar overline underline tilde widetilde vec dot boxed underbrace overbrace""",
+            hat widehat bar overline underline tilde widetilde vec dot grave boxed underbrace overbrace""",
             "frac dfrac tfrac binom dbinom tbinom overset underset stackrel",
         )
     )
@@ -46,3 +47,13 @@ ARGUMENTS = {
 """Every command that an author's maths may use, and how many arguments it takes."""
 
 ENVIRONMENTS = ("aligned", "gathered", "cases", "matrix", "pmatrix", "bmatrix", "array")
+
+_SPECIALS = {char: rf"\{char}" for char in "{}%$&#_"} | pairs(
+    r"\{\backslash} ^\hat{} ~{\sim} `\grave{} <{\lt} >{\gt} |{\vert}"
+)
+
+
+def portable_text(text: str) -> str:
+    """Text in maths, with special characters outside `\\text`: TeX, MathJax and KaTeX disagree on them inside it."""
+    runs = re.split(f"([{re.escape(''.join(_SPECIALS))}])", text)
+    return "".join(_SPECIALS.get(run, rf"\text{{{run}}}") for run in runs if run)

@@ -1,0 +1,145 @@
+"""Markdown as GitHub renders it. GitHub strips inline SVG, so a tree is a nested list and a chart is a table."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from bayesym import document as doc
+from bayesym.maths import Digits, Sign, Word
+from bayesym.render.escape import checked
+from bayesym.render.inlines import address, inlines, typed_lines
+from bayesym.render.layout import runs, terms, width, wrapped
+from bayesym.render.plain import plain
+from bayesym.render.rows import items, slashed
+from bayesym.render.symbols import portable_text
+from bayesym.render.tex import aligned, formula
+
+_RULES = {"l": ":--", "c": ":-:", "r": "--:"}
+
+
+def render(document: doc.Document) -> str:
+    subtitle = doc.Paragraph(doc.Styled("emphasis", document.subtitle))
+    return _blocks([doc.Heading(document.title, 0), subtitle, *document.blocks]) + "\n"
+
+
+def _blocks(blocks: Sequence[doc.Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks)))
+
+
+def _block(block: doc.Block) -> str:
+    match block:
+        case doc.Heading(text, level):
+            return "#" * (level + 1) + " " + _inline(text)
+        case doc.Paragraph(doc.Tex(source, True)) if maths := checked(source, web=True):
+            return _fenced(maths, "math")
+        case doc.Paragraph(text):
+            return _line(text)
+        case doc.Answer(text):
+            return "> " + _line(text)
+        case doc.Verbatim(text):
+            return _fenced("\n".join(typed_lines(text)), "text")
+        case doc.Items(entries, labels):
+            return "\n".join(map(_item, entries, labels or [""] * len(entries)))
+        case doc.Equations(lines):
+            return _equations(lines)
+        case doc.Table(header, rows, align, total):
+            strong = [[doc.Styled("strong", cell) for cell in total]] if total else []
+            grid = [
+                [_inline(cell).replace("|", r"\|") for cell in row]
+                for row in (header or [""] * len(align), *rows, *strong)
+            ]
+            grid.insert(1, [_RULES[side] for side in align])
+            return "\n".join(f"| {' | '.join(row)} |" for row in grid)
+        case doc.Tree(root, caption):
+            return _blocks([doc.Paragraph(doc.Styled("emphasis", caption)), doc.Items([_branch(root)])])
+        case _:
+            table = _bars(block) if isinstance(block, doc.Bars) else _plot(block)
+            return _blocks([doc.Paragraph(doc.Styled("emphasis", block.caption)), *table])
+
+
+def _fenced(text: str, language: str) -> str:
+    fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _item(blocks: Sequence[doc.Block], label: str) -> str:
+    numbered = re.fullmatch(r"[0-9]{1,9}\.", label)
+    mark, text = f"{label} " if numbered else "- ", _blocks(blocks)
+    if label and not numbered:
+        gap = " " if blocks and isinstance(blocks[0], doc.Paragraph) and not text.startswith("```") else "\n\n"
+        text = _inline(doc.Styled("strong", label)) + gap + text
+    return mark + re.sub(r"\n(?=.)", "\n" + " " * len(mark), text)
+
+
+def _equations(lines: Sequence[doc.Line]) -> str:
+    """Reasons stand beside their steps where there is room, and otherwise beneath."""
+    found = [run for line in runs(lines, 44) for run in line]
+    beside = 50 - max((run.end for run in found), default=0)
+    rows = []
+    for run in found:
+        reason = plain(run.reason)
+        rows.append(aligned(run, web=True))
+        if reason and width(reason) < beside:
+            rows[-1] += rf" && \small {portable_text(reason)}"
+        elif reason:
+            rows += [rf"&\qquad \small {portable_text(line)}" for line in wrapped(reason, 30)]
+    return _fenced("\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}", "math") if rows else ""
+
+
+def _branch(node: doc.Branch) -> list[doc.Block]:
+    label = doc.Styled("strong", node.label) if node.marked else node.label
+    return [doc.Paragraph([node.edge and f"{node.edge} → ", label]), doc.Items([*map(_branch, node.branches)])]
+
+
+def _bars(bars: doc.Bars) -> Iterator[doc.Table]:
+    top = max((value for _, values in bars.series for value in values if math.isfinite(value)), default=0) or 1
+
+    def bar(value: float) -> str:
+        return f"{'█' * round(16 * value / top)} {_rounded(value)}" if math.isfinite(value) else ""
+
+    rows = [[name, *(bar(values[i]) for _, values in bars.series)] for i, name in enumerate(bars.categories)]
+    yield doc.Table(["", *(name for name, _ in bars.series)], rows, "l" * (len(bars.series) + 1))
+
+
+def _plot(plot: doc.Plot) -> Iterator[doc.Block]:
+    """About a dozen points of each curve."""
+    curves = [dict(points) for _, points in plot.curves]
+    xs = sorted({x for curve in curves for x in curve})
+    xs = sorted({*xs[:: max(len(xs) // 10, 1)], *xs[-1:]})
+    rows = [[_rounded(x), *(_rounded(curve[x]) if x in curve else "" for curve in curves)] for x in xs]
+    yield doc.Table([plot.x_label, *(name for name, _ in plot.curves)], rows, "r" * (len(curves) + 1))
+    yield doc.Items([[doc.Paragraph(f"{label} (at {_rounded(x)})")] for x, label in plot.marks])
+
+
+def _rounded(value: float) -> str:
+    text = f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return text if math.isclose(float(text), value, rel_tol=1e-12) else f"≈ {text}"
+
+
+def _line(text: doc.Text) -> str:
+    """Text that opens a line, where it could be taken for a list or a rule."""
+    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", r"\1\\", _inline(text).strip())
+
+
+def _inline(text: doc.Text) -> str:
+    parts = []
+    for part in inlines(text):
+        match part:
+            case str():
+                parts.append(re.sub(r"[\\`*_\[\]<>&~#$]", r"\\\g<0>", part))
+            case doc.Styled("code", inner):
+                fence = max(["", *re.findall("`+", code := plain(inner))], key=len) + "`"
+                parts.append(f"{fence} {code} {fence}" if "`" in code else f"`{code}`" * bool(code))
+            case doc.Styled(style, inner):
+                mark = "**" if style == "strong" else "*"
+                parts.append(re.sub(r"\S(.*\S)?", rf"{mark}\g<0>{mark}", _inline(inner)))
+            case doc.Link():
+                parts.append(f"[{_inline(part.text)}]({address(part)})")
+            case doc.Tex(source):
+                maths = checked(source, web=True)
+                parts.append(f"$`{maths}`$" if maths else _inline(doc.Styled("code", source)))
+            case _ if all(isinstance(item, Digits | Word | Sign) for item in items(slashed(part))):
+                parts.append(_inline(plain(part)))
+            case _:
+                parts.append(" ".join(f"$`{formula(term, web=True)}`$" for term in terms(slashed(part), 40)))
+    return "".join(parts)

@@ -1,0 +1,96 @@
+"""How the items of a formula sit beside one another, whatever the format."""
+
+import re
+from dataclasses import replace
+
+from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
+
+FUNCTIONS = ("ln", "log", "exp")
+_NAMES = (Letter("P"), Word("count"), Word("odds"), *map(Word, FUNCTIONS))
+
+
+def items(math: Math) -> list[Math]:
+    """What stands side by side in a formula, however its rows are nested."""
+    return [leaf for item in math.items for leaf in items(item)] if isinstance(math, Row) else [math]
+
+
+def is_single(math: Math) -> bool:
+    """Whether a formula stays whole beside a slash without brackets. `p(1 − p)` is a product, so it does not."""
+    match items(math):
+        case [Digits(text) | Word(text)]:
+            return not re.search(r"[\s/+−×-]", text)
+        case [Stack()]:
+            return False
+        case [name, Brackets()]:
+            return name in _NAMES
+        case found:
+            return len(found) == 1
+
+
+def is_tall(math: Math) -> bool:
+    """Whether a formula, displayed, is taller than a line of text."""
+    match math:
+        case Row(found):
+            return any(map(is_tall, found))
+        case Brackets(inner) | Root(inner) | Script(inner):
+            return is_tall(inner)
+        case _:
+            return isinstance(math, Stack | Over)
+
+
+def is_unary(row: list[Math], place: int) -> bool:
+    """Whether an item is a sign that belongs to the next item alone."""
+    first = place == 0 or isinstance(row[place - 1], Sign)
+    return row[place] == Sign("¬") or (row[place] == Sign("−") and first)
+
+
+def is_applied(name: Math, argument: Math) -> bool:
+    """Whether two neighbours read as f(x)."""
+    named = isinstance(name, Letter | Word) or (isinstance(name, Script) and not name.sup)
+    return named and isinstance(argument, Brackets) and argument.pair != "||"
+
+
+def is_spaced(before: Math, item: Math) -> bool:
+    """Whether a typesetter parts two neighbours by a thin space, as in P(D | h) P(h)."""
+    if isinstance(before, Sign | Over) or isinstance(item, Sign | Over) or is_applied(before, item):
+        return False
+    return not (isinstance(before, Digits | Letter) and isinstance(item, Letter) and item != Letter("P"))
+
+
+def slashed(math: Math, *, keep_outer: bool = False) -> Math:
+    """Fractions written with a slash, and the brackets that this needs. A display keeps its outer ones stacked."""
+    match math:
+        case Row():
+            row = items(math)
+            return Row(tuple(slashed(_guarded(row, i, keep_outer), keep_outer=keep_outer) for i in range(len(row))))
+        case Stack(top, bottom):
+            if keep_outer:
+                return Stack(slashed(top), slashed(bottom))
+            return Row((slashed(whole(top)), Sign("/"), slashed(whole(bottom))))
+        case Script(base, sub, sup):
+            base = Brackets(base) if sup and _needs_brackets(base) else base
+            return Script(slashed(base, keep_outer=keep_outer), sub and slashed(sub), sup and slashed(sup))
+        case Over(operator, under):
+            return Over(operator, slashed(under))
+        case Root(inner) | Brackets(inner):
+            return replace(math, inner=slashed(inner, keep_outer=keep_outer))
+        case _:
+            return math
+
+
+def whole(math: Math) -> Math:
+    """The formula, in brackets unless it holds together without them."""
+    return math if is_single(math) else Brackets(math)
+
+
+def _needs_brackets(base: Math) -> bool:
+    return not is_single(base) or any(isinstance(item, Script) and item.sup for item in items(base))
+
+
+def _guarded(row: list[Math], place: int, keep_outer: bool) -> Math:
+    """A slashed fraction goes in brackets where a neighbour could be read as part of it."""
+    item = row[place]
+    fraction = (isinstance(item, Stack) and not keep_outer) or (isinstance(item, Digits) and "/" in item.text)
+    beside = row[max(place - 1, 0) : place] + row[place + 1 : place + 2]
+    bound = any(near == Sign("/") or not isinstance(near, Sign) for near in beside)
+    return Brackets(item) if fraction and bound else item

@@ -1,0 +1,100 @@
+"""Formulas and running text as TeX. With `web`, formulas are for MathJax and KaTeX, inside HTML or Markdown."""
+
+import re
+
+from bayesym.document import Link, Styled, Tex, Text
+from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
+from bayesym.render.escape import checked, escape, symbol
+from bayesym.render.inlines import address, clean, curled, inlines
+from bayesym.render.layout import BREAK, Run, piled, terms, width, words
+from bayesym.render.rows import FUNCTIONS, is_spaced, is_tall, items, slashed
+from bayesym.render.symbols import portable_text
+
+_SIGNS = {"|": r"\mid", "{": r"\lbrace", "}": r"\rbrace"}
+_WEB_SIGNS = _SIGNS | {"<": r"\lt", ">": r"\gt"}
+_FENCES = {"||": (r"\lvert ", r"\rvert "), "{}": (r"\lbrace ", r"\rbrace ")}
+_OPERATORS = {"∑": r"\sum", "∏": r"\prod", "argmax": r"\mathop{\arg\max}", "argmin": r"\mathop{\arg\min}"}
+_STYLES = {"strong": r"\textbf", "emphasis": r"\emph", "code": r"\texttt"}
+
+
+def formula(math: Math, *, web: bool = False) -> str:
+    def tex(part: Math) -> str:
+        return formula(part, web=web)
+
+    match math:
+        case Row() if BREAK in math.items:
+            return r"\begin{gathered} " + r" \\ ".join(map(tex, piled(math))) + r" \end{gathered}"
+        case Row():
+            row = items(math)
+            return "".join(_gap(row, place) + tex(item) for place, item in enumerate(row))
+        case Stack(top, bottom):
+            return rf"\frac{{{tex(top)}}}{{{tex(bottom)}}}"
+        case Script(base, sub, sup):
+            text = f"{{{tex(base)}}}" if isinstance(items(base)[-1], Script) else tex(base)
+            return text + "".join(f"{mark}{{{tex(part)}}}" for mark, part in (("_", sub), ("^", sup)) if part)
+        case Over(operator, under):
+            return f"{_OPERATORS[operator]}_{{{tex(under)}}}"
+        case Root(inner):
+            return rf"\sqrt{{{tex(inner)}}}"
+        case Brackets(inner, pair):
+            left, right = _FENCES.get(pair, (pair[0], pair[1]))
+            return rf"\left{left}{tex(inner)}\right{right}" if is_tall(inner) else left + tex(inner) + right
+        case Sign(sign):
+            return (_WEB_SIGNS if web else _SIGNS).get(sign) or "".join(map(symbol, sign))
+        case Letter(letter) if letter.isalpha():
+            return " ".join(symbol(char, web=web) for char in letter)
+        case Digits(digits) if re.fullmatch(r"[0-9.,%/]+", digits):
+            return digits.replace(",", "{,}").replace("%", r"\%")
+        case Word(word) if word in FUNCTIONS:
+            return "\\" + word
+        case _:
+            return portable_text(clean(math.text)) if web else rf"\text{{{escape(math.text)}}}"
+
+
+def _gap(row: list[Math], place: int) -> str:
+    if place == 0:
+        return ""
+    before, item = row[place - 1 : place + 1]
+    function = isinstance(before, Word) and before.text in FUNCTIONS
+    if is_spaced(before, item) and not function:
+        return r"\ " if isinstance(before, Word) or isinstance(item, Word) else r"\,"
+    tight = isinstance(item, Brackets) and not isinstance(before, Sign)
+    return "" if tight or item == Sign(",") or Sign("/") in (before, item) else " "
+
+
+def aligned(run: Run, *, web: bool = False) -> str:
+    """One row of an alignment."""
+    left = formula(run.left, web=web) + " " if run.left else ""
+    return left + "&" + ("", r"\quad ", r"\qquad ")[run.indent] + formula(run.right, web=web)
+
+
+def inline(text: Text, room: float, *, code: bool = False) -> str:
+    """Running text, with a place to break in anything that is wider than about half the room."""
+    parts = []
+    reach = max(room / 2, min(room - 1, 12))
+    for part in inlines(text):
+        match part:
+            case str():
+                pieces = [
+                    escape(word) for word in words(part if code else curled(part), reach * (0.5 if code else 0.8))
+                ]
+                parts += [piece + r"\allowbreak{}" * (piece[-1] != " ") for piece in pieces[:-1]] + pieces[-1:]
+            case Styled(style, inner):
+                parts.append(f"{_STYLES[style]}{{{inline(inner, room, code=style == 'code')}}}")
+            case Link():
+                target = re.sub("[%#&]", r"\\\g<0>", address(part))
+                parts.append(rf"\href{{{target}}}{{{inline(part.text, room)}}}")
+            case Tex():
+                parts.append(_authored(part, room))
+            case _:
+                parts.append("$" + r" \allowbreak ".join(map(formula, terms(slashed(part), reach))) + "$")
+    return "".join(parts).replace("$$", "${}$")
+
+
+def _authored(maths: Tex, room: float) -> str:
+    source = checked(maths.source)
+    if source is None:
+        return inline(Styled("code", maths.source), room)
+    if maths.display:
+        return rf"\[ \fitted{{\displaystyle {source}}} \]" if width(maths) > 0.6 * room else rf"\[ {source} \]"
+    return rf"\fitted{{{source}}}" if width(maths) > 0.8 * room else f"${source or ' '}$"

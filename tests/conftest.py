@@ -1,0 +1,51 @@
+"""Outside tools. A test that needs one is skipped where it is missing, except in CI, where it fails."""
+
+import os
+import re
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=50,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+def _require(*names):
+    """The path of the first of these programs that is installed."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH")
+
+
+@pytest.fixture(scope="session")
+def tex():
+    """A function from LaTeX to PDF, which fails on a missing glyph or a box that is over by more than 3pt."""
+    from bayesym.render.pdf import run_tex
+
+    def typeset(source, engine="pdflatex"):
+        _require(engine)
+        compiled = run_tex(source, engine)
+        boxes = re.finditer(r"Overfull \\[hv]box \(([\d.]+)pt.*", compiled.log)
+        assert [box[0] for box in boxes if float(box[1]) > 3] == []
+        return compiled.pdf
+
+    _require("pdflatex")
+    return typeset
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, driven by Playwright. Its event loop is closed again before other modules' tests run."""
+    path = _require("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
