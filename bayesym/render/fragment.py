@@ -14,6 +14,6 @@ def render(document: Document) -> str:
     if "fontspec" not in preamble.packages(body):
         needs.append(r"\usepackage[T1]{fontenc}  % with pdflatex")
     comment = [plain(document.title), "The preamble needs:", *(f"  {line}" for line in needs)]
-    opening = "\\begingroup\n\\emergencystretch=8em\n\\allowdisplaybreaks[1]"
+    opening = "\\begingroup\n\\emergencystretch=8em\n\\jot=0.5em\n\\allowdisplaybreaks[1]"
     sections = ["\n".join(f"% {line}" for line in comment), opening, *preamble.definitions(body), body]
     return "\n\n".join(sections) + "\n\n\\endgroup\n"

@@ -90,7 +90,7 @@ class _Writer:
             case doc.Equations(lines):
                 # MathML cannot break its own lines, so a display that a phone needs broken is there twice.
                 wide, narrow = (self.equations(lines, room) for room in (_WIDE, _NARROW))
-                if self.tex_maths or wide == narrow:
+                if self.tex_maths or wide.replace(' class="long"', "") == narrow:
                     return f'<div class="scroll">{wide}</div>'
                 return f'<div class="scroll page">{wide}</div>\n<div class="scroll phone" hidden>{narrow}</div>'
             case doc.Table():
@@ -106,11 +106,12 @@ class _Writer:
             left = self.maths(run.left, display=True) if run.left else ""
             right = "&#8195;" * run.indent + self.maths(run.right, display=True, continues=True)
             reason = self.inline(run.reason)
-            opening = '<tr class="long">' if run.end > 0.67 * _WIDE else "<tr>"
-            return f'{opening}<td style="text-align:right">{left}</td><td>{right}</td><td>{reason}</td></tr>'
+            start = '<tr class="long">' if run.is_crowded(_WIDE) and room == _WIDE else "<tr>"
+            return f'{start}<td style="text-align:right">{left}</td><td>{right}</td><td>{reason}</td></tr>'
 
-        rows = [row(run) for line in runs(lines, room) for run in line]
-        return "\n".join(['<table class="equations" role="presentation">', *rows, "</table>"])
+        share = min((run.share for run in runs(lines, _WIDE)), default=0)
+        opening = f'<table class="equations" role="presentation" style="--reasons:{share:.0%}">'
+        return "\n".join([opening, *map(row, runs(lines, room)), "</table>"])
 
     def table(self, table: doc.Table) -> str:
         def section(name: str, rows: Sequence[Sequence[doc.Text]], tag: str = "td") -> list[str]:

@@ -12,6 +12,7 @@ _STYLE = r"""% The page.
 \usepackage{parskip}
 \setlength{\emergencystretch}{8em}
 \makeatletter\setlength{\@mathmargin}{1.5em}\makeatother
+\setlength{\jot}{0.5em}
 \renewcommand{\arraystretch}{1.15}
 \allowdisplaybreaks[1]
 \raggedbottom

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import inf
 from typing import TypeVar
 
 from bayesym import document as doc
@@ -15,6 +16,9 @@ from bayesym.render.plain import plain
 from bayesym.render.rows import is_spaced, is_tall, is_unary, items, slashed, whole
 
 T = TypeVar("T", bound=doc.Text)
+
+REASONS = 0.3
+"""The least share of the line that reasons take."""
 
 BREAK = Sign("\n")
 """Parts the lines of a numerator or a denominator."""
@@ -216,18 +220,26 @@ class Run:
     indent: int
     right: Row
     reason: doc.Text = ""
+    continues: bool = False
+    """Whether it belongs to the same equation as the line above."""
     end: float = 0
     """How far across the display it reaches."""
+    share: float = REASONS
+    """The share of the line, at the right, that its reason takes."""
+
+    def is_crowded(self, room: float) -> bool:
+        """Whether the reason has to go beneath."""
+        return self.end + 1.5 > room * (1 - self.share)
 
 
-def runs(lines: Sequence[doc.Line], room: float) -> list[list[Run]]:
-    """The printed lines of each equation. Where the left sides crowd out the right, they go on lines of their own."""
+def runs(lines: Sequence[doc.Line], room: float) -> list[Run]:
+    """The printed lines of a display. Where the left sides crowd out the right, they go on lines of their own."""
     lefts = [line.left and slashed(line.left, keep_outer=True) for line in lines]
     rights = [slashed(line.right, keep_outer=True) for line in lines]
     margin = max((width(left) for left in lefts if left), default=0)
     apart = margin > room / 2 or (margin > room / 4 and margin + max(map(width, rights)) + 2 > room)
     margin, indent = (0, 1) if apart else (margin, 0)
-    equations = []
+    result: list[Run] = []
     for line, left, right in zip(lines, lefts, rights, strict=True):
         above = broken(left, room - 2) if apart and left else []
         first, *rest = broken(right, room - margin - indent - 1.5)
@@ -235,29 +247,49 @@ def runs(lines: Sequence[doc.Line], room: float) -> list[list[Run]]:
         found.append(Run(None if apart else left, indent, Row((Sign(line.relation), first))))
         found += [Run(None, indent + 1, part) for part in rest]
         found[-1] = replace(found[-1], reason=line.reason)
-        equations.append([replace(run, end=margin + run.indent + width(run.right)) for run in found])
-    return equations
+        for number, run in enumerate(found):
+            result.append(replace(run, end=margin + run.indent + width(run.right), continues=number > 0))
+    return _with_reasons(result, room)
 
 
-def panels(table: doc.Table, room: float) -> list[dict[int, float | None]]:
-    """The columns of each panel of a table, with the width that a column is wrapped to, if it is.
+def _with_reasons(found: list[Run], room: float) -> list[Run]:
+    """Reasons start in one column, as near to the equations as these allow. A very long one takes most of a line."""
+    beside = [run for run in found if run.reason and not run.is_crowded(room)]
+    shares = [share for share in (0.5, 0.4) if not any(replace(run, share=share).is_crowded(room) for run in beside)]
+    share = max(shares, default=REASONS)
+    return [replace(run, share=0.85 if width(run.reason) > 3 * share * room else share) for run in found]
+
+
+def panels(sizes: Sequence[tuple[float, float]], room: float, gap: float) -> list[dict[int, float]]:
+    """The columns of each panel of a table, with their widths, given each column's least and natural width.
 
     Wide columns are wrapped first. If that is not enough the table goes on beneath, with its first column repeated.
     """
-    rows = [row for row in (table.header, *table.rows, table.total) if row]
-    sizes = [[sum(map(width, _breakable(cell, 1e9))) for cell in column] for column in zip(*rows, strict=True)]
-    natural = [max(column) for column in sizes]
 
-    def span(columns: Iterable[int], cap: float) -> float:
-        return sum(min(natural[i], cap) + 1.4 for i in columns)
+    def widths(columns: list[int], cap: float) -> dict[int, float]:
+        return {i: min(sizes[i][1], max(min(sizes[i][0], room / 2 - gap), cap)) for i in columns}
 
-    everything = range(len(natural))
-    groups = [list(everything)]
-    if span(everything, 9) > room:
-        groups = [[0]]
-        for column in everything[1:]:
-            if groups[-1][1:] and span([*groups[-1], column], room / 2.5) > room:
-                groups.append([0])
-            groups[-1].append(column)
-    caps = [next((cap for cap in range(int(room), 3, -1) if span(group, cap) <= room), 3) for group in groups]
-    return [{i: cap if natural[i] > cap else None for i in group} for group, cap in zip(groups, caps, strict=True)]
+    def fits(columns: list[int], cap: float) -> bool:
+        return sum(size + gap for size in widths(columns, cap).values()) <= room
+
+    groups = [[0]] if sizes else []
+    for column in range(1, len(sizes)):
+        if not fits([*groups[-1], column], 0):
+            groups.append([0])
+        groups[-1].append(column)
+    return [widths(group, next((cap for cap in range(int(room), 0, -1) if fits(group, cap)), 0)) for group in groups]
+
+
+def column_sizes(table: doc.Table) -> list[tuple[float, float]]:
+    """Each column's least and natural width. A heading may wrap between its words, and a cell only if it is long."""
+
+    def size(text: doc.Text) -> float:
+        return sum(map(width, _breakable(text, inf)))
+
+    sizes = []
+    for i in range(len(table.align)):
+        heading = table.header[i] if table.header else ""
+        body = max((size(row[i]) for row in (*table.rows, table.total) if row), default=0)
+        least = max([min(body, 11), size(heading) / 2.5, *map(width, _breakable(heading, 11))])
+        sizes.append((min(least, 11) + 1, max(body, size(heading))))
+    return sizes

@@ -73,7 +73,7 @@ def _item(blocks: Sequence[doc.Block], label: str) -> str:
 
 def _equations(lines: Sequence[doc.Line]) -> str:
     """Reasons stand beside their steps where there is room, and otherwise beneath."""
-    found = [run for line in runs(lines, 44) for run in line]
+    found = runs(lines, 44)
     beside = 50 - max((run.end for run in found), default=0)
     rows = []
     for run in found:

@@ -25,7 +25,7 @@ PATIENCE = 120
 
 _INSTALL = (
     "Install TeX Live, MacTeX or MiKTeX (on Debian or Ubuntu: "
-    "`apt install texlive-latex-recommended texlive-pictures lmodern{}`)."
+    "`apt install texlive-latex-recommended texlive-pictures texlive-luatex lmodern`)."
 )
 _HTML = "Or use `--format html`, which needs nothing and prints well from a browser."
 _ENDS = "Document ends on sheet "
@@ -91,12 +91,11 @@ def _program(source: str, engine: str | None) -> str:
     chars = foreign(source)
     if backwards := [char for char in chars if unicodedata.bidirectional(char) in ("R", "AL")]:
         raise JobError(f"PDF cannot set right-to-left text ({_some(backwards)}). Use `--format html`, and print that.")
-    engines = [engine] if engine else ["xelatex", "lualatex"] if chars else ["pdflatex", "xelatex", "lualatex"]
+    engines = [engine] if engine else ["lualatex", "xelatex"] if chars else ["pdflatex", "lualatex", "xelatex"]
     if program := next(filter(None, map(shutil.which, engines)), None):
         return program
     cause = f"the characters {_some(chars)} need" if chars else "PDF needs"
-    install = _INSTALL.format(" texlive-xetex" if chars else "")
-    raise JobError(f"{cause} {engines[0]}, which is not on the PATH. {install} {_HTML}")
+    raise JobError(f"{cause} {engines[0]}, which is not on the PATH. {_INSTALL} {_HTML}")
 
 
 def _run(program: str, folder: Path, seconds: float, watch: Callable[[str], object]) -> str:
@@ -131,8 +130,8 @@ def _diagnosis(log: str) -> str:
             f"no font that we tried has {_some(missing)}. Install the Noto fonts (`fonts-noto`, `fonts-noto-cjk`), "
             r"or export with `--format latex` and name a font that has it as `\foreignfont`."
         )
-    if absent := re.search(r"File `(.+?)' not found", log):
-        return f"your TeX lacks {absent[1]}. {_INSTALL.format('')}"
+    if absent := re.search(r"(?:File `|module ')(.+?)' not found|! Font \S+=(\S+) .*not loadable", log):
+        return f"your TeX lacks {absent[1] or absent[2]}. {_INSTALL}"
     error = re.search(r"^! (.+?)\.?$", log, re.MULTILINE)
     return f"TeX stopped: {error[1] if error else 'it gave no reason'}. Export with `--format latex` to see where."
 

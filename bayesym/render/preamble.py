@@ -5,7 +5,7 @@ import unicodedata
 
 from bayesym.render.escape import foreign
 from bayesym.render.figures import INKS
-from bayesym.render.typeset import REASONS
+from bayesym.render.layout import REASONS
 
 FONTS = ("Noto Serif", "DejaVu Serif", "Times New Roman")
 WIDE_FONTS = ("Noto Serif CJK SC", "Noto Sans CJK SC", "Songti SC", "SimSun", "Droid Sans Fallback")
@@ -20,15 +20,18 @@ _PACKAGES = {
     r"\href": "hyperref",
 }
 _DEFINITIONS = {
-    r"\reason": rf"""% The reason for a step, in a column at the right.
-\providecommand{{\reason}}[1]{{\tag*{{\parbox[t]{{{REASONS}\linewidth}}{{\raggedright\small\color{{muted}}#1}}}}}}""",
+    r"\reason": rf"""% The reason for a step, in a column at the right that takes a share of the line.
+\providecommand{{\reason}}[2][{REASONS}]{{\tag*{{\parbox[t]{{#1\linewidth}}{{\raggedright\reasontext{{#2}}}}}}}}
+\providecommand{{\reasontext}}[1]{{\small\textcolor{{muted}}{{#1}}\par}}""",
     r"\result": r"""% A result, set off from the working.
 \providecommand{\result}[1]{\par\nopagebreak\smallskip\noindent{\setlength{\fboxsep}{0.6em}%
   \colorbox{accent!8}{\parbox{\dimexpr\linewidth-2\fboxsep}{\raggedright#1}}}\par\smallskip}""",
     r"\legend": r"""% The caption of a figure.
 \providecommand{\legend}[1]{\par\nopagebreak{\small\color{muted}#1\par}}""",
     r"\fitted": r"""% Maths that shrinks if it is wider than the line.
-\providecommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{$#1$}}""",
+\providecommand{\fitted}[1]{\resizebox{\ifdim\width>0.93\linewidth 0.93\linewidth\else\width\fi}{!}{$#1$}}""",
+    r"\wrap": r"""% A place where a long formula or word may be broken.
+\providecommand{\wrap}{\hfil\penalty500\hfilneg}""",
 }
 
 
@@ -49,7 +52,7 @@ def document(opening: str, style: str, body: str) -> str:
     if r"\href" in body:
         loads.append(r"\hypersetup{colorlinks, urlcolor=accent, pageanchor=false}")
     if foreign(body):
-        opening = "% !TEX program = xelatex\n% This text has a script that needs xelatex or lualatex.\n" + opening
+        opening = "% !TEX program = lualatex\n% This text has a script that needs lualatex or xelatex.\n" + opening
     sections = ["\n".join([opening, *loads]), *definitions(body), style, r"\begin{document}", body, r"\end{document}"]
     return "\n\n".join(sections) + "\n"
 

@@ -16,12 +16,13 @@ _STYLE = r"""% The slides.
 \usefonttheme{serif}
 \setbeamersize{text margin left=8mm, text margin right=8mm}
 \setbeamercolor{structure}{fg=accent}
-\setbeamerfont{title}{size=\LARGE, series=\bfseries\boldmath}
+\setbeamerfont{title}{size=\Large, series=\bfseries\boldmath}
 \setbeamerfont{frametitle}{size=\large, series=\bfseries\boldmath}
 \setbeamertemplate{frametitle}{\vskip3mm\insertframetitle\par}
 \setbeamertemplate{itemize items}[circle]
 \setbeamertemplate{navigation symbols}{}
 \setbeamertemplate{footline}{\hfill\color{muted}\insertframenumber\hspace{4mm}\vskip3mm}
+\setlength{\jot}{0.5em}
 \setlength{\parskip}{0.5em}
 \renewcommand{\arraystretch}{1.15}
 \makeatletter
@@ -31,9 +32,7 @@ _STYLE = r"""% The slides.
 
 % \step{n}{row} shows a row of an alignment, and its reason, from the nth click.
 \newcommand{\step}[2]{\gdef\thisstep{#1}\uncover<#1->{#2}}
-\providecommand{\reason}[1]{}
-\let\plainreason\reason
-\renewcommand{\reason}[1]{\plainreason{\uncover<\thisstep->{#1}}}"""
+\def\reasontext#1{\small\leavevmode\uncover<\thisstep->{\textcolor{muted}{#1}}\par}"""
 
 
 def render(document: Document) -> str:

@@ -34,9 +34,9 @@ ARGUMENTS = {
     rf"\{name}": count
     for count, names in enumerate(
         (
-            """Pr ln log exp max min arg sup inf lim det sin cos tan bmod quad qquad vert Vert lvert rvert lVert rVert backslash
-            prime star bullet colon bigcup bigcap displaystyle textstyle limits not gets cong leqslant geqslant
-            Longrightarrow longrightarrow , ; : ! | { } % $ & # _""",
+            """Pr ln log exp max min arg sup inf lim det sin cos tan bmod quad qquad vert Vert lvert rvert lVert rVert
+            backslash prime star bullet colon bigcup bigcap displaystyle textstyle limits not gets cong leqslant
+            geqslant Longrightarrow longrightarrow , ; : ! | { } % $ & # _""",
             f"""{TEXTS} mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol operatorname operatorname* sqrt
             hat widehat bar overline underline tilde widetilde vec dot grave boxed underbrace overbrace""",
             "frac dfrac tfrac binom dbinom tbinom overset underset stackrel",

@@ -2,12 +2,12 @@
 
 import re
 
-from bayesym.document import Link, Styled, Tex, Text
+from bayesym.document import Inline, Link, Styled, Tex, Text
 from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
 from bayesym.render.escape import checked, escape, symbol
 from bayesym.render.inlines import address, clean, curled, inlines
 from bayesym.render.layout import BREAK, Run, piled, terms, width, words
-from bayesym.render.rows import FUNCTIONS, is_spaced, is_tall, items, slashed
+from bayesym.render.rows import FUNCTIONS, is_spaced, is_tall, is_unary, items, slashed
 from bayesym.render.symbols import portable_text
 
 _SIGNS = {"|": r"\mid", "{": r"\lbrace", "}": r"\rbrace"}
@@ -45,20 +45,25 @@ def formula(math: Math, *, web: bool = False) -> str:
             return " ".join(symbol(char, web=web) for char in letter)
         case Digits(digits) if re.fullmatch(r"[0-9.,%/]+", digits):
             return digits.replace(",", "{,}").replace("%", r"\%")
-        case Word(word) if word in FUNCTIONS:
+        case Word(word) if _is_function(math):
             return "\\" + word
         case _:
             return portable_text(clean(math.text)) if web else rf"\text{{{escape(math.text)}}}"
+
+
+def _is_function(math: Math) -> bool:
+    return isinstance(math, Word) and math.text in FUNCTIONS
 
 
 def _gap(row: list[Math], place: int) -> str:
     if place == 0:
         return ""
     before, item = row[place - 1 : place + 1]
-    function = isinstance(before, Word) and before.text in FUNCTIONS
-    if is_spaced(before, item) and not function:
+    if is_spaced(before, item) and not (_is_function(before) or _is_function(item)):
         return r"\ " if isinstance(before, Word) or isinstance(item, Word) else r"\,"
-    tight = isinstance(item, Brackets) and not isinstance(before, Sign)
+    tight = (isinstance(item, Brackets) and not isinstance(before, Sign)) or (
+        before == Sign("−") and is_unary(row, place - 1)
+    )
     return "" if tight or item == Sign(",") or Sign("/") in (before, item) else " "
 
 
@@ -70,25 +75,28 @@ def aligned(run: Run, *, web: bool = False) -> str:
 
 def inline(text: Text, room: float, *, code: bool = False) -> str:
     """Running text, with a place to break in anything that is wider than about half the room."""
-    parts = []
     reach = max(room / 2, min(room - 1, 12))
+    source = ""
     for part in inlines(text):
-        match part:
-            case str():
-                pieces = [
-                    escape(word) for word in words(part if code else curled(part), reach * (0.5 if code else 0.8))
-                ]
-                parts += [piece + r"\allowbreak{}" * (piece[-1] != " ") for piece in pieces[:-1]] + pieces[-1:]
-            case Styled(style, inner):
-                parts.append(f"{_STYLES[style]}{{{inline(inner, room, code=style == 'code')}}}")
-            case Link():
-                target = re.sub("[%#&]", r"\\\g<0>", address(part))
-                parts.append(rf"\href{{{target}}}{{{inline(part.text, room)}}}")
-            case Tex():
-                parts.append(_authored(part, room))
-            case _:
-                parts.append("$" + r" \allowbreak ".join(map(formula, terms(slashed(part), reach))) + "$")
-    return "".join(parts).replace("$$", "${}$")
+        piece = _piece(part, room, reach, code)
+        source += r"\wrap" * (source.endswith("$") and piece.startswith("$")) + piece
+    return source
+
+
+def _piece(part: Inline, room: float, reach: float, code: bool) -> str:
+    match part:
+        case str():
+            pieces = [escape(word) for word in (words(part, reach / 2) if code else words(curled(part), reach))]
+            return "".join([piece + r"\wrap{}" * (not piece.endswith(" ")) for piece in pieces[:-1]] + pieces[-1:])
+        case Styled(style, inner):
+            return f"{_STYLES[style]}{{{inline(inner, room / 1.2, code=style == 'code')}}}"
+        case Link():
+            target = re.sub("[%#&]", r"\\\g<0>", address(part))
+            return rf"\href{{{target}}}{{{inline(part.text, room)}}}"
+        case Tex():
+            return _authored(part, room)
+        case _:
+            return "$" + (r" \wrap ".join(map(formula, terms(slashed(part), reach))) or " ") + "$"
 
 
 def _authored(maths: Tex, room: float) -> str:

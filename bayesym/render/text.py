@@ -3,9 +3,11 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from bayesym import document as doc
 from bayesym.render.inlines import cells, inlines, typed_lines
+from bayesym.render.layout import panels
 from bayesym.render.plain import plain
 
 COLUMNS = 100
@@ -55,7 +57,7 @@ def _prose(text: doc.Text) -> str:
 
 
 def _wrap(text: str, room: int) -> list[str]:
-    return textwrap.wrap(text, room, break_long_words=False, break_on_hyphens=False)
+    return textwrap.wrap(text, room, break_on_hyphens=False)
 
 
 def _wrap_formula(text: str, room: int) -> list[str]:
@@ -104,21 +106,18 @@ def _equations(lines: Sequence[doc.Line], room: int) -> list[str]:
 
 
 def _table(table: doc.Table, room: int) -> list[str]:
-    """A table that is too wide goes on beneath, with its first column repeated."""
     parts = [[table.header], table.rows, [table.total]]
     groups = [rows for part in parts if (rows := [[_prose(cell) for cell in row] for row in part if row])]
-    widths = [max(map(cells, column)) for column in zip(*(row for rows in groups for row in rows), strict=True)]
-    panels = [[0]] if widths else []
-    for column in range(1, len(widths)):
-        if len(panels[-1]) > 1 and sum(widths[i] + 2 for i in panels[-1]) + widths[column] > room:
-            panels.append([0])
-        panels[-1].append(column)
+    sizes = [max(map(cells, column)) for column in zip(*(row for rows in groups for row in rows), strict=True)]
     lines = []
-    for panel in panels:
-        rule = "  ".join("─" * widths[i] for i in panel)
+    for panel in panels([(min(size, 24), size) for size in sizes], room, gap=2):
+        widths = {i: int(size) for i, size in panel.items()}
         for rows in groups:
-            lines.append("" if rows is groups[0] else rule)
-            lines += ["  ".join(_pad(row[i], widths[i], table.align[i]) for i in panel) for row in rows]
+            lines.append("" if rows is groups[0] else "  ".join("─" * size for size in widths.values()))
+            for row in rows:
+                wrapped = [_wrap(row[i], size) if cells(row[i]) > size else [row[i]] for i, size in widths.items()]
+                for line in zip_longest(*wrapped, fillvalue=""):
+                    lines.append("  ".join(map(_pad, line, widths.values(), [table.align[i] for i in widths])))
     return lines[1:]
 
 

@@ -12,13 +12,11 @@ from bayesym import document as doc
 from bayesym.render import figures, tikz
 from bayesym.render.escape import escape
 from bayesym.render.inlines import inlines, typed_lines
-from bayesym.render.layout import Run, flowed, height, panels, runs, width
+from bayesym.render.layout import REASONS, Run, column_sizes, flowed, height, panels, runs, width
 from bayesym.render.tex import aligned, inline
 
 LEADING = 1.2
 SMALL = 0.92
-REASONS = 0.3
-"""The share of the line that reasons take."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +59,7 @@ def joined(parts: Sequence[Part]) -> str:
 
 
 def fill(source: str) -> str:
-    """Source wrapped for an editor. Lines after the first are indented only within a row."""
+    """Source wrapped for an editor."""
     return textwrap.fill(source, 110, break_long_words=False, break_on_hyphens=False)
 
 
@@ -97,11 +95,12 @@ class Page:
             case doc.Items():
                 yield from self._list(block)
             case doc.Equations(lines):
-                found = [(run, n > 0) for line in runs(lines, self.room - 1.5) for n, run in enumerate(line)]
-                pieces = [self._step(*pair) for pair in found]
+                pieces = [self._step(run) for run in runs(lines, self.room - 1.5)]
                 yield Part("display", pieces, r"\begin{align*}", r"\end{align*}", 1.2)
             case doc.Table():
-                yield from (self._table(block, panel) for panel in panels(block, self.room / SMALL))
+                sizes = column_sizes(block)
+                for panel in panels(sizes, self.room / SMALL, gap=1.4):
+                    yield self._table(block, {i: round(size, 1) * (size < sizes[i][1]) for i, size in panel.items()})
             case _:
                 yield self._figure(block)
 
@@ -140,15 +139,19 @@ class Page:
                 [doc.Paragraph([doc.Styled("strong", label or "•"), " ", opening]), *item[len(opening) :]]
             )
 
-    def _step(self, run: Run, continues: bool) -> Piece:
-        source, size = _fill_row(aligned(run)), max(height(run.right), height(run.left or run.right)) + 0.35
-        if lines := len(flowed(run.reason, column := self.room * REASONS / SMALL)):
-            source += "\n    " + _fill_row(rf"\reason{{{inline(run.reason, column)}}}")
-            beside = run.end + 3 < self.room * (1 - REASONS)
-            size = max(size, size / 2 + lines * 1.1 - 0.3) if beside else size + lines * 1.1 + 0.3
-        return Piece(source, size, continues)
+    def _step(self, run: Run) -> Piece:
+        source, size = _fill_row(aligned(run)), max(height(run.right), height(run.left or run.right)) + 0.55
+        column = self.room * run.share / SMALL
+        if lines := len(flowed(run.reason, column * 0.97)):
+            share = f"[{run.share}]" * (run.share != REASONS)
+            source += "\n    " + _fill_row(rf"\reason{share}{{{inline(run.reason, column)}}}")
+            depth = 1.1 * lines
+            size = size + depth + 0.3 if run.is_crowded(self.room - 1.5) else max(size, size / 2 + depth - 0.2)
+        return Piece(source, size, run.continues)
 
-    def _table(self, table: doc.Table, panel: dict[int, float | None]) -> Part:
+    def _table(self, table: doc.Table, panel: dict[int, float]) -> Part:
+        """Some columns of a table, each with the width that it wraps at, or 0."""
+
         def row(cells: Sequence[doc.Text], before: str = "") -> Piece:
             source = " & ".join(inline(cells[i], cap or 1000) for i, cap in panel.items())
             lines = max((len(flowed(cells[i], cap * 0.95)) for i, cap in panel.items() if cap), default=1)
