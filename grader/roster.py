@@ -1,7 +1,6 @@
 """Who the students are: in a roster, in any table that names them, and by whichever identifier a platform gives."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -31,8 +30,8 @@ _ROLES = {
     "last": r"(last|family|sur|nach)name|nomdefamille",
 }
 _OWNER = r"(whatis)?(your)?(student|university|school)?"
+_BLANKS = " \t\r\n\u200b\u200e\u200f\u202f\ufeff"
 _NOTHING = frozenset({"-", "n/a", "N/A", "anonymous"})
-_SUMMARY = re.compile(r"(grand |overall |class )?(totals?|average|mean):?", re.IGNORECASE)
 
 
 def letters(header: str) -> str:
@@ -60,40 +59,28 @@ def students_in(rows: Sequence[Sequence[str]], roles: Mapping[str, Sequence[int]
     """The student of each row. The id is empty where the row names nobody."""
 
     def cells(role: str) -> list[str]:
-        values = [""] * len(rows)
+        values: list[str] = []
         for index in roles.get(role, ()):
-            typed = (row[index].strip() for row in rows)
-            pairs = zip(values, typed, strict=True)
-            values = [value or ("" if cell in _NOTHING else _plain(cell)) for value, cell in pairs]
-        return values
+            typed = ["" if (cell := row[index].strip(_BLANKS)) in _NOTHING else cell for row in rows]
+            values = [value or cell for value, cell in zip(values, typed, strict=True)] if values else typed
+        return values or [""] * len(rows)
 
     names = cells("name")
     if roles.keys() & {"first", "last"}:
         parts = zip(names, cells("first"), cells("last"), strict=True)
         names = [name or f"{first} {last}".strip() for name, first, last in parts]
     known: list[dict[str, str]] = [{} for _ in rows]
-    for kind in filter(roles.__contains__, IDENTIFIERS):
+    kinds = [kind for kind in IDENTIFIERS if kind in roles]
+    for kind in kinds:
         for identifiers, value in zip(known, cells(kind), strict=True):
             if value:
-                identifiers[kind] = value
+                identifiers["email" if len(kinds) == 1 and "@" in value else kind] = value
     return [Student(next(iter(ids.values()), name), name, ids) for name, ids in zip(names, known, strict=True)]
-
-
-def _plain(text: str) -> str:
-    """Text without what pasting leaves in it: invisible marks, no-break spaces and separate accents."""
-    if text.isascii():
-        return text
-    return " ".join(re.sub("[\u200b\u200e\u200f\ufeff]", "", unicodedata.normalize("NFC", text)).split())
 
 
 def identity(identifier: str) -> str:
     """What two spellings of one identifier share: an email is the same in any case."""
     return identifier.casefold() if "@" in identifier else identifier
-
-
-def is_summary(student: Student) -> bool:
-    """Whether a row is a spreadsheet's totals rather than a person."""
-    return bool(_SUMMARY.fullmatch(student.id))
 
 
 def agree(one: Student, other: Student) -> bool:
@@ -118,7 +105,7 @@ def read_roster(path: Path) -> list[Student]:
     for (line, row), student in zip(records, students_in([row for _, row in records], roles), strict=True):
         if canvas and _is_canvas_extra(student, row, first=not roster):
             continue
-        if not student.identifiers or is_summary(student):
+        if not student.identifiers:
             raise InputError("this row has no student's email or id. Add one, or delete the row.", file=path, line=line)
         keys = [(kind, identity(value)) for kind, value in student.identifiers.items()]
         repeats = [(key[1], *seen[key]) for key in keys if key in seen]

@@ -1,4 +1,7 @@
-"""One student's work, however it arrived."""
+"""One student's work, however it arrived.
+
+Nothing changes these once made. They are not `frozen` only because that slows reading a large class by a third.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Student:
     """`id` is text as first written: an email if the file has one, else an id, else a name."""
 
@@ -16,7 +19,7 @@ class Student:
     """Whichever of `email`, `id`, `sis_id` and `login` the file gave."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Submission:
     student: Student
     answers: Mapping[str, str]

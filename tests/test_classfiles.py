@@ -175,6 +175,11 @@ def test_nesting_and_aliases_cost_no_other_answer(student, answer):
     assert student(f"a: {answer}\nb: 2").answers == {"a": answer, "b": "2"}
 
 
+def test_a_huge_key_is_not_copied_for_each_of_its_parts(student):
+    read = student("a: 1\n" + "k" * 500_000 + ":\n" + " x: 1\n" * 4000)
+    assert (read.answers, len(read.notes)) == ({"a": "1"}, 20)
+
+
 SHORT = st.text("abc019 .,:=/*-'\"#[]{}|%\\≈", min_size=1, max_size=20).filter(lambda text: text == text.strip())
 
 
@@ -322,6 +327,12 @@ def test_rows_that_name_nobody_are_kept_apart(table):
     assert read.submissions[0].notes == ("class.csv:2 names no student.",)
 
 
+def test_a_row_of_totals_is_no_student(table):
+    read = table("id,a", "1,0.5", "Total,0.5")
+    assert answers(read) == {"1": {"a": "0.5"}}
+    assert "line 3 holds totals" in read.notices[0]
+
+
 def test_google_forms(table):
     (read,) = table(
         "Timestamp,Username,Total score,(a) Joint,(a) Joint [Score],(a) Joint [Feedback],Should we buy it? ",
@@ -425,6 +436,11 @@ def test_moodle_without_tags_goes_by_position_and_doubts_a_dash(table):
 def test_position_is_not_used_against_a_prompt(table):
     read = table("id,1: Should we buy it?,1.0,2: First,1.0,3: Second,1.0", "7,No,1,x,1,y,1")
     assert answers(read) == {"7": {"c": "No"}}
+
+
+def test_position_is_not_used_for_columns_that_may_be_variants(table):
+    with pytest.raises(InputError, match="no column matches"):
+        table("id,1: One,1,2: Two,1,3: Two again,1", "7,x,1,y,1,,", "8,x,1,,,y,1")
 
 
 def test_canvas_columns_give_the_variant_that_each_student_drew(table):

@@ -53,7 +53,7 @@ def test_a_student_listed_twice_is_one_student(roster):
         ("email\n", "lists no students"),
         ("name,email\nAda,a@x.edu\nBob,\n", ":3: this row has no student's email or id"),
         ("name,id,section\nAda,,1\nBob,2,1\n", ":2: this row has no student's email or id"),
-        ("id,score\n1,5\nTotal,5\n", ":3: this row has no student's email or id"),
+        ("id,score\n1,5\nTotal,5\n", ":3: this row holds totals"),
         ("name,email\nAda,a@x.edu\nBob,A@x.edu\n", ":3: `a@x.edu` is also on line 2"),
         ("id,email\n1,a@x.edu\n1,b@x.edu\n", ":3: `1` is also on line 2"),
     ],

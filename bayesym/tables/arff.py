@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bayesym.errors import InputError
 from bayesym.files import read_text
-from bayesym.tables.table import MAX_COLUMNS, MAX_MEGABYTES, Record, Table, check_rows
+from bayesym.tables.table import MAX_COLUMNS, MAX_MEGABYTES, Record, Table, check_rows, tidy
 
 _QUOTED = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\""""
 _TOKEN = re.compile(rf"""{_QUOTED}|%.*|[{{}},]|[^\s{{}},%]+""")
@@ -20,7 +20,7 @@ class _Fault(Exception):
 
 
 def read_arff(path: Path) -> Table:
-    text = read_text(path, MAX_MEGABYTES)
+    text = tidy(read_text(path, MAX_MEGABYTES))
     check_rows(text.count("\n") or text.count("\r"), path)
     lines = io.StringIO(text, newline=None).readlines()
     zeros: dict[str, str] = {}  # what a sparse row means by leaving each column out

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bayesym.errors import InputError
 from bayesym.files import read_text
-from bayesym.tables.table import MAX_MEGABYTES, Record, Table, below, check_rows, find_header, head
+from bayesym.tables.table import MAX_MEGABYTES, Record, Table, below, check_rows, find_header, head, tidy
 
 SEPARATORS = "\t,;|"
 _EXCEL_HINT = re.compile(r'"?sep=([^\w"\r\n])[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
@@ -48,7 +48,7 @@ class _Reading:
 
 
 def read_delimited(path: Path, expected: frozenset[str], columns: Sequence[str]) -> Table:
-    text = read_text(path, MAX_MEGABYTES).replace("\0", "")
+    text = tidy(read_text(path, MAX_MEGABYTES))
     check_rows(text.count("\n") or text.count("\r"), path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if fenced := _CODE_FENCE.fullmatch(text):

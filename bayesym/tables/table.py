@@ -1,5 +1,6 @@
 """A table, and how its header is found among the rows that a file holds."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 20_000
 HEAD_ROWS = 50
 """How far down the header is looked for."""
+
+_TOTALS = ("Total", "Totals", "TOTAL", "Grand Total")
 
 Record = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -33,10 +36,10 @@ class Table:
     def numbered(self) -> Iterator[Record]:
         """Each row that is not empty, as wide as the header, with its line."""
         width = len(self.columns)
-        for record in self.records():
-            line, row = record
+        record: Record = 0, []
+        for line, row in self.records():
             if len(row) == width and row[0].strip():
-                yield record
+                yield (record := (line, row))
             elif reach(row) > width:
                 raise InputError(
                     f"this row has {reach(row)} cells, but the header has {width}. "
@@ -45,7 +48,9 @@ class Table:
                     line=line,
                 )
             elif reach(row):
-                yield line, row[:width] + [""] * (width - len(row))
+                yield (record := (line, row[:width] + [""] * (width - len(row))))
+        if is_totals(record[1]):
+            raise InputError("this row holds totals, not data. Delete it.", file=self.path, line=record[0])
 
     def rows(self) -> Iterator[list[str]]:
         return map(itemgetter(1), self.numbered())
@@ -65,6 +70,17 @@ class Header(NamedTuple):
 def fold(name: str) -> str:
     """A name without the differences that people overlook: case, spacing and the form of accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def tidy(text: str) -> str:
+    """Text without differences that nobody can see: accents stored apart, no-break spaces and NULs."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\0", "")
+
+
+def is_totals(row: Sequence[str]) -> bool:
+    """Whether a row is the word `Total` and then only numbers, as a spreadsheet adds below its data."""
+    label, *rest = [cell.strip() for cell in row if cell.strip()] or [""]
+    return label.rstrip(":") in _TOTALS and not re.search(r"[^\W\d]", "".join(rest))
 
 
 def reach(row: Sequence[str]) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from bayesym.errors import InputError
 from bayesym.files import read_bytes
-from bayesym.tables.table import MAX_MEGABYTES, Record, Table, below, check_rows, find_header, head, reach
+from bayesym.tables.table import MAX_MEGABYTES, Record, Table, below, check_rows, find_header, head, reach, tidy
 
 MAX_UNZIPPED_MEGABYTES = 128
 MAX_CELLS = 5_000_000
@@ -89,4 +89,4 @@ def _shown(cell: Any) -> str:
         case timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(getattr(value, "text", value))  # an array formula holds its text
+    return tidy(str(getattr(value, "text", value)))  # an array formula holds its text

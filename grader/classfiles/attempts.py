@@ -44,10 +44,12 @@ def _time(text: str, day_first: bool) -> datetime | None:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
     with suppress(ValueError):
         return datetime.fromisoformat(text)
+    if len(re.findall(r"\w+", text[:100])) < 3:  # dateutil would take `45` for a year
+        return None
     from dateutil.parser import parse
 
     text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text[:100])  # dateutil reverses the sign of `GMT+8`, as POSIX does
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, ArithmeticError):
         time = parse(text, default=datetime.min, dayfirst=day_first and bool(_DAY_AND_MONTH.match(text)))
         time.utcoffset()  # raises for an impossible offset
         return time if time.year > 1 else None
@@ -56,9 +58,12 @@ def _time(text: str, day_first: bool) -> datetime | None:
 
 def choose(attempts: Sequence[Attempt], rule: Rule) -> tuple[list[Submission], list[str]]:
     """One submission per student, in order of first appearance, and a notice for each choice made."""
+    keys = [identity(attempt.submission.student.id) for attempt in attempts]
+    if len(set(keys)) == len(keys):
+        return [attempt.submission for attempt in attempts], []
     students: dict[str, list[Attempt]] = {}
-    for attempt in attempts:
-        students.setdefault(identity(attempt.submission.student.id), []).append(attempt)
+    for key, attempt in zip(keys, attempts, strict=True):
+        students.setdefault(key, []).append(attempt)
     notices: list[str] = []
     chosen = [own[0].submission if len(own) == 1 else _choose(own, rule, notices) for own in students.values()]
     return chosen, notices

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesym.errors import InputError, suggestion
-from bayesym.tables import Table, fold, read_table
+from bayesym.tables import Table, fold, is_totals, read_table
 from grader.classfiles.attempts import Attempt, read_times
 from grader.classfiles.layouts import Slot, layout
 from grader.classfiles.matching import Matching, find_column, quoted
 from grader.classfiles.responses import Responses
 from grader.classfiles.tags import Tag
-from grader.roster import IDENTIFIERS, STUDENT_HEADERS, is_summary, letters, student_columns, students_in
+from grader.roster import IDENTIFIERS, STUDENT_HEADERS, letters, student_columns, students_in
 from grader.submission import Student, Submission
 
 _DETAILS = {
@@ -26,6 +26,7 @@ _DETAILS = {
 }
 """The headers of what a table may record about an attempt, likeliest first."""
 
+_NONE: Mapping[str, str] = {}
 _UNFINISHED = frozenset({"in progress", "never submitted", "overdue", "not started", "not yet started"})
 
 
@@ -51,14 +52,15 @@ def read_class_table(
             file=path,
         )
 
-    lines, rows, ragged = _rows(table)
+    notices: list[str] = []
+    lines, rows, ragged = _rows(table, notices)
     responses = Responses(rows, platform, questions)
     wanted = {question: prompt for question, prompt in questions.items() if columns.get(question) != ""}
     slots = [slot for slot in slots if slot.index not in taken]
-    notices = _collect(responses, table, slots, wanted, named, dash_answers, optional="file" in details)
+    notices += _collect(responses, table, slots, wanted, named, dash_answers, optional="file" in details)
     for row, cause in ragged.items():
         responses.doubts[row] = dict.fromkeys(questions, cause)
-    attempts = _attempts(responses, students_in(rows, roles), [f"{path.name}:{line}" for line in lines], lines)
+    attempts = _attempts(responses, students_in(rows, roles), path.name, lines)
     if details:
         cells = {detail: responses.cells(index) for detail, index in details.items()}
         attempts = _with_details(attempts, cells, path.parent, notices)
@@ -74,9 +76,11 @@ def _details(headers: Mapping[int, str]) -> dict[str, int]:
     return {detail: names[name] for detail, known in _DETAILS.items() for name in reversed(known) if name in names}
 
 
-def _rows(table: Table) -> tuple[list[int], list[list[str]], dict[int, str]]:
+def _rows(table: Table, notices: list[str]) -> tuple[list[int], list[list[str]], dict[int, str]]:
     """Lines and rows, with the reason to doubt any row whose cells may have shifted."""
-    records = [record for record in table.records() if any(map(str.strip, record[1]))]
+    records = [record for record in table.records() if "".join(record[1]).strip()]
+    if records and is_totals(records[-1][1]):
+        notices.append(f"line {records.pop()[0]} holds totals, and is not marked.")
     lines, rows = [line for line, _ in records], [row for _, row in records]
     width = len(table.columns)
     usual = max(width, min(map(len, rows), default=0))  # wider if every row ends with a separator
@@ -117,7 +121,8 @@ def _collect(
     for slot in tagged:
         matching.pair(slot, found, "")
     matching.by_wording()
-    if responses.platform and not seen:
+    # Columns that no one student has all of may be variants of one question.
+    if responses.platform and not seen and any(all(slot.drawn(row) for slot in slots) for row in responses.rows):
         matching.by_position({slot: responses.gaps(slot) for slot in slots}, list(questions))
     if not matching.ids:
         if optional:
@@ -146,20 +151,16 @@ def _title(slot: Slot, responses: Responses) -> str:
     return texts.pop() if len(texts) == 1 else slot.title
 
 
-def _attempts(responses: Responses, students: list[Student], sources: list[str], lines: list[int]) -> list[Attempt]:
+def _attempts(responses: Responses, students: list[Student], file: str, lines: list[int]) -> list[Attempt]:
     doubts, codes, notes = responses.doubts, responses.codes, responses.notes
-    for row, student in enumerate(students):
+    attempts = []
+    for row, (student, answers, line) in enumerate(zip(students, responses.answers, lines, strict=True)):
         if not student.id:
-            students[row] = Student(f"row {lines[row]}")
-            notes[row].append(f"{sources[row]} names no student.")
-    if students and is_summary(students[-1]):
-        notes[len(students) - 1].append(f"{sources[-1]} looks like a row of totals. If it is, delete it.")
-    return [
-        Attempt(
-            Submission(student, answers, doubts.get(row, {}), codes.get(row, {}), tuple(notes.get(row, ()))), source
-        )
-        for row, (student, answers, source) in enumerate(zip(students, responses.answers, sources, strict=True))
-    ]
+            student = Student(f"row {line}")
+            notes[row].append(f"{file}:{line} names no student.")
+        own = doubts.get(row, _NONE), codes.get(row, _NONE), tuple(notes.get(row, ()))
+        attempts.append(Attempt(Submission(student, answers, *own), f"{file}:{line}"))
+    return attempts
 
 
 def _with_details(

@@ -16,21 +16,22 @@ import yaml
 
 from bayesym.tables import fold
 
-MAX_BRACKETED = 20_000
+MAX_BRACKETED = 10_000
 """The longest text that is given to the YAML parser, in characters. A longer one stays as typed."""
 MAX_NESTING = 50
+MAX_KEY = 200
 
 Tree: TypeAlias = "str | bool | list[Tree] | tuple[tuple[str, Tree], ...] | None"
 """A parsed value. A mapping is its pairs, so that a repeated key is seen."""
 
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SEPARATOR = re.compile(r"[:：)=\t]|\.\s")
-_DECORATION = re.compile(r"""^(?:[-*•]\s+)?[\s*"'(\[]*|[\s*"')\].]*$""")
 _PREFIX = re.compile(r"^(?:(?:question|part|answer)\s*\(?|q\s*(?=\d))", re.IGNORECASE)
 _OTHER_KEY = re.compile(r"""["']?(\w[\w.=+-]*)["']?:(?:\s+|$)(.*)""")
 _BLOCK = re.compile(r"[|>][-+\d]{0,2}")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d).*")
-_FURNITURE = re.compile(r"#.*|---|\.\.\.|```\w*|%YAML.*|[{}],?|answers:", re.IGNORECASE)
-_PREAMBLE = re.compile(r"\A(?:\s*(?:#|---|```).*\n)+")
+_FURNITURE = re.compile(r"#.*|//.*|---|\.\.\.|```\w*|%YAML.*|[{}],?|answers:", re.IGNORECASE)
+_PREAMBLE = re.compile(r"\A(?:\s*(?:#|//|---|```).*\n)+")
 _BACKSLASH = re.compile(r"""(\\[\\"/nux\s]|\\t(?!imes|ext|frac)|\\r(?!ight))|\\""")
 
 
@@ -113,7 +114,7 @@ class _Reader:
             if (inside and separator not in ":)") or (separator == "=" and fold(key) in self.answered):
                 return None  # a student's own name in working, as in `b = 0.01`
         elif (other := _OTHER_KEY.fullmatch(line)) and not inside and not (current and current.unindented()):
-            key, rest = prefix + other[1], other[2]
+            key, rest = (prefix + other[1])[:MAX_KEY], other[2]
         else:
             return None
         entry = _Entry(key, indent, rest)
@@ -123,9 +124,9 @@ class _Reader:
 
     def _known(self, line: str, prefix: str) -> tuple[str, str, str] | None:
         """The longest start of a line that names a question or a group of them, its separator and the rest."""
-        for separator in reversed(list(_SEPARATOR.finditer(line[:200]))[:8]):
+        for separator in reversed(list(_SEPARATOR.finditer(line[:MAX_KEY]))[:8]):
             typed = line[: separator.start()].strip()
-            label = _DECORATION.sub("", typed)
+            label = typed.removeprefix("- ").lstrip("•*\"'([ ").rstrip("*\"')]. ")
             names = typed, typed.strip("'\""), label, _PREFIX.sub("", label)
             for key in (name if name.startswith(prefix) else prefix + name for name in names):
                 if fold(key) in self.questions or fold(key) in self.groups:
@@ -154,7 +155,8 @@ def _item(text: str) -> Tree:
 def _flatten(key: str, tree: Tree) -> Iterator[tuple[str, str]]:
     if isinstance(tree, tuple):
         for name, value in tree:
-            yield from _flatten(f"{key}.{name}" if key and key.lower() != "answers" else name, value)
+            inner = f"{key}.{name}" if key and key.lower() != "answers" else name
+            yield from _flatten(inner[:MAX_KEY], value)
     else:
         yield key, _text(tree).strip()
 
@@ -184,10 +186,13 @@ def _parse(text: str) -> Tree:
             return tree
     if len(text) <= MAX_BRACKETED:
         with suppress(yaml.YAMLError, ValueError, OverflowError):
-            events = yaml.parse(text, yaml.BaseLoader)
-            if not any(getattr(event, "anchor", None) or getattr(event, "tag", None) for event in events):
-                return _tree(yaml.compose(text, yaml.BaseLoader))
+            if not any(map(_is_more_than_flow, yaml.parse(text, _LOADER))):
+                return _tree(yaml.compose(text, _LOADER))
     return None
+
+
+def _is_more_than_flow(event: yaml.Event) -> bool:
+    return bool(getattr(event, "anchor", "") or getattr(event, "tag", "")) or not getattr(event, "flow_style", True)
 
 
 def _tree(node: Any) -> Tree:

@@ -11,7 +11,7 @@ Platform = Literal["moodle", "canvas", ""]
 
 _MOODLE_RESPONSE = re.compile(r"(?:response|antwort|réponse|respuesta|resposta|risposta|antwoord) (\d+)")
 _MOODLE_QUESTION = re.compile(r"(?:question|frage|pregunta|questão|domanda|vraag) (\d+)")
-_MOODLE_PART = re.compile(r"(?:^|;\s*)(?:part|partie|parte|teil|deel) (\d{1,3})\s?:", re.IGNORECASE)
+_MOODLE_PART = re.compile(r"(?:^|;\s*)(?:part|partie|parte|Teil|deel) (\d{1,3})\s?:")
 _FORM_MARKS = re.compile(r".* \[(score|feedback)\]|(points|feedback) - .*|(total )?(score|points)|quiz feedback")
 
 
@@ -26,6 +26,9 @@ class Slot:
     """The column that gives the question as each student saw it."""
     points: int | None = None
     """A column that is empty for students who drew another question."""
+
+    def drawn(self, row: Sequence[str]) -> bool:
+        return self.points is None or bool(row[self.index].strip() or row[self.points].strip())
 
 
 def layout(headers: Mapping[int, str]) -> tuple[Platform, list[Slot]]:

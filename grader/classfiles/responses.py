@@ -21,7 +21,8 @@ _DATE = rf"""
 """
 _TIME = r"\d+:\d\d:\d\d(?:\s[ap]m)? | \d\d?:\d\d\s[ap]m | \d\d?:0\d | 0\d:\d\d"
 _CONVERTED = re.compile(
-    rf"(?!0\.\d*$)(?:(?:{_DATE})(?:[ T]\d\d?:\d\d.{{0,12}})? | {_TIME} | (?P<error>\#(?:[a-z/0]+[!?]|n/a|\#+)))",
+    rf"""(?!\d+(?:[./]\d+)?%?$)  # most answers are plain numbers
+    (?: (?:{_DATE})(?:[ T]\d\d?:\d\d.{{0,12}})? | {_TIME} | (?P<error>\#(?:[a-z/0]+[!?]|n/a|\#+)) )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _DATED = "A spreadsheet seems to have turned this answer into a date or a time, as it does to 1/3 and 1:3."
@@ -67,7 +68,7 @@ class Responses:
                     self.notes[row].append(f"{quoted(cell)} answers a question that is not in this assignment.")
                 if tag is None:
                     continue
-            if not cell and slot.points is not None and not self.rows[row][slot.points].strip():
+            if not slot.drawn(self.rows[row]):
                 continue
             parts = unpack(self.platform, cell, len(tag.ids))
             for place, question in enumerate(tag.ids):

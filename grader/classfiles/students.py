@@ -1,19 +1,21 @@
 """Files that each hold one student's work, given one by one or in a folder."""
 
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from bayesym.errors import InputError
 from bayesym.files import read_text
-from bayesym.tables import fold
+from bayesym.tables import fold, tidy
 from grader.classfiles.entries import entries
 from grader.classfiles.matching import quoted
 from grader.submission import Student, Submission
 
 MAX_MEGABYTES = 1
 MAX_LINES = 10_000
+MAX_ENTRIES = 5_000
 MAX_NOTES = 20
 TEXT_SUFFIXES = (".yaml", ".yml", ".json", ".txt", ".text", ".md", "")
 
@@ -25,12 +27,18 @@ _SIGNATURE = frozenset({"name", "student", "email", "id"})
 
 def student_of(path: Path) -> Student:
     """The student that a file or folder is named after, by hand or by a platform's "download all submissions"."""
-    name = unicodedata.normalize("NFC", path.name if path.is_dir() else path.stem)
+    name = _printable(path.name if path.is_dir() else path.stem)
     if moodle := _MOODLE.fullmatch(name):
         return Student(moodle["id"], moodle["name"])  # the number belongs to the assignment, not to the student
     if canvas := _CANVAS.fullmatch(name):
         return Student(canvas["id"], identifiers={"id": canvas["id"]})
-    return Student(re.sub(r"(?i)\.(ya?ml|json|txt|pdf)$", "", name))  # Notepad saves `ada.yaml.txt`
+    name = re.sub(r"(?i)\.(ya?ml|json|txt|pdf)$", "", name)  # Notepad saves `ada.yaml.txt`
+    return Student(name, identifiers={"email": name} if "@" in name else {})
+
+
+def _printable(text: str) -> str:
+    """A file name or a JSON escape can hold half of a character, which no report could write."""
+    return tidy(text).encode(errors="replace").decode()
 
 
 def contents(folder: Path) -> list[Path]:
@@ -65,6 +73,7 @@ def read_work(student: Student, paths: Sequence[Path], questions: Collection[str
     if len(pdfs) > 1:
         faults.append(f"There are several PDFs, and only one can be marked: {_names(pdfs)}.")
         pdfs = []
+    faults = [_printable(fault) for fault in faults]
     if not (texts or pdfs):
         return Submission(student, {}, fault=" ".join(faults[:MAX_NOTES]) or "The folder is empty.")
     answers, doubts, notes = _sort(found, questions)
@@ -73,35 +82,40 @@ def read_work(student: Student, paths: Sequence[Path], questions: Collection[str
 
 
 def _names(paths: Sequence[Path]) -> str:
-    return ", ".join(path.name for path in paths[:MAX_NOTES])
+    return _printable(", ".join(path.name for path in paths[:MAX_NOTES]))
 
 
 def _read(path: Path, questions: Collection[str]) -> list[tuple[str, str]]:
     if path.suffix.lower() not in TEXT_SUFFIXES:
         raise InputError(f"a {path.suffix} file cannot be read as one student's answers. Use YAML, JSON or plain text.")
-    text = read_text(path, MAX_MEGABYTES).replace("\0", "")
+    text = tidy(read_text(path, MAX_MEGABYTES))
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise InputError(f"the file has more than the limit of {MAX_LINES:,} lines.")
     try:
-        found = list(entries(text, questions))
+        first = islice(entries(text, questions), MAX_ENTRIES + 1)
+        found = [(_printable(key), _printable(answer)) for key, answer in first]
     except RecursionError:
         raise InputError("the file's brackets are nested too deeply.") from None
+    if len(found) > MAX_ENTRIES:
+        raise InputError(f"the file has more than the limit of {MAX_ENTRIES:,} entries.")
     if not text.strip():
         raise InputError("the file is empty.")
-    if found and not any(any(_related(key, questions)) for key, _ in found):
+    if found and not any(_related(key, questions) for key, _ in found):
         example = next(iter(questions), "a")
         raise InputError(f"no line starts with a question id. Write each answer as in `{example}: 0.25`.")
     return found
 
 
-def _related(key: str, questions: Collection[str]) -> Iterator[str]:
+def _related(key: str, questions: Collection[str]) -> list[str]:
     """The questions that a key names, is a part of, or has as parts."""
     name = fold(key) + "."
-    return (
-        question
-        for question in questions
-        if key and (name.startswith(own := fold(question) + ".") or own.startswith(name))
-    )
+    dotted = _dotted(tuple(questions)) if key else {}
+    return [question for question, own in dotted.items() if name.startswith(own) or own.startswith(name)]
+
+
+@cache
+def _dotted(questions: tuple[str, ...]) -> dict[str, str]:
+    return {question: fold(question) + "." for question in questions}
 
 
 def _sort(
@@ -110,19 +124,15 @@ def _sort(
     """Entries as answers, doubts and notes."""
     answers: dict[str, str] = {}
     doubts, near, notes = {}, {}, []
-    for key, typed in found:
-        answer = typed.encode(errors="replace").decode()  # JSON can spell half of a character
-        fits = [key] if key in questions else [question for question in questions if fold(question) == fold(key)]
+    for key, answer in found:
+        related = [key] if key in questions else _related(key, questions)
+        fits = [question for question in related if fold(question) == fold(key)]
         if not answer or (not fits and fold(key) in _SIGNATURE):
             continue
         if len(fits) != 1:
-            place = (
-                f"is under {quoted(key.encode(errors='replace').decode())}, which is not a question"
-                if key
-                else "is under no question"
-            )
-            notes.append(f"{quoted(answer)} {place}.")
-            near.update(dict.fromkeys(_related(key, questions), notes[-1]))
+            place = f"{quoted(key)}, which is not a question" if key else "no question"
+            notes.append(f"{quoted(answer)} is under {place}.")
+            near.update(dict.fromkeys(related, notes[-1]))
         elif (first := answers.setdefault(fits[0], answer)) != answer:
             doubts[fits[0]] = f"Answered twice: {quoted(first)} and {quoted(answer)}."
     return answers, {question: note for question, note in near.items() if question not in answers} | doubts, notes
