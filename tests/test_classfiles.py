@@ -54,7 +54,23 @@ def answers(class_file):
 @pytest.mark.parametrize(
     "answer",
     [
-        *["0.20", "yes", "1:3", "0123", "1e-2", "null", "-", "- 0.5", "?", "*x", "%5", "≈0.198", "0,198", "= 1/3"],
+        *[
+            "0.20",
+            "yes",
+            "1:3",
+            "0123",
+            "1e-2",
+            "null",
+            "-",
+            "- 0.5",
+            "?",
+            "*x",
+            "%5",
+            ">50",
+            "≈0.198",
+            "0,198",
+            "= 1/3",
+        ],
         *["P(gold | yes): 0.198", "[0.01*0.98]/0.0494", "'tis", '"gold" I think', r"\frac{1}{3}", "{gold, junk}"],
     ],
 )
@@ -100,16 +116,22 @@ def test_the_ways_that_students_lay_out_answers(student, text):
     [
         "|\n  " + WORKING.replace("\n", "\n  "),
         "|-\n" + WORKING,
+        "| " + WORKING,
         "\n" + WORKING,
         WORKING,
         WORKING.replace("\n", "\n\t"),
         "\n- " + WORKING.replace("\n", "\n- "),
         json.dumps(WORKING),
+        "'" + WORKING.replace("\n", "\n\n  ") + "'",
         json.dumps(WORKING.split("\n")),
     ],
 )
 def test_working_keeps_its_lines(student, typed):
     assert student(f"a: {typed}\n\n# Next\nb: 2\n").answers == {"a": WORKING, "b": "2"}
+
+
+def test_a_name_in_working_is_not_the_question_left_blank(student):
+    assert student("b:\nc: |\n" + WORKING).answers == {"c": WORKING}
 
 
 @pytest.mark.parametrize("text", ["c: [gold, junk]", "c:\n  - gold\n  - 'junk'", '{"c": ["gold", "junk"]}'])

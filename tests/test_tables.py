@@ -1,6 +1,8 @@
 import os
+import re
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given
@@ -184,6 +186,16 @@ def test_a_workbooks_table_is_found_past_a_cover_and_a_title(tmp_path, expected)
     found = read_table(tmp_path / "t.xlsx", expected)
     assert [found.columns, *found.rows()] == CELLS
     assert [line for line, _ in found.numbered()] == [4, 5]
+
+
+def test_a_formula_is_read_as_its_saved_result(tmp_path):
+    book = Workbook()
+    book.active["A1"], book.active["A2"] = "x", "=1/4"
+    book.save(tmp_path / "new.xlsx")
+    with ZipFile(tmp_path / "new.xlsx") as new, ZipFile(tmp_path / "t.xlsx", "w") as calculated:
+        for name in new.namelist():
+            calculated.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0.25</v>", new.read(name)))
+    assert list(read_table(tmp_path / "t.xlsx").rows()) == [["0.25"]]
 
 
 @pytest.mark.parametrize(("limit", "message"), [("MAX_UNZIPPED_MEGABYTES", "unzips to"), ("MAX_CELLS", "cells")])

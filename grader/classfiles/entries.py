@@ -28,7 +28,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SEPARATOR = re.compile(r"[:：)=\t]|\.\s")
 _PREFIX = re.compile(r"^(?:(?:question|part|answer)\s*\(?|q\s*(?=\d))", re.IGNORECASE)
 _OTHER_KEY = re.compile(r"""["']?(\w[\w.=+-]*)["']?:(?:\s+|$)(.*)""")
-_BLOCK = re.compile(r"[|>][-+\d]{0,2}")
+_BLOCK = re.compile(r">[-+]?|\|[-+\d]{0,2}")
 _COMMENT = re.compile(r"(?:^|\s)#(?!\d).*")
 _FURNITURE = re.compile(r"#.*|//.*|---|\.\.\.|```\w*|%YAML.*|[{}],?|answers:", re.IGNORECASE)
 _PREAMBLE = re.compile(r"\A(?:\s*(?:#|//|---|```).*\n)+")
@@ -44,7 +44,7 @@ class _Entry:
     more: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.bare = _COMMENT.sub("", self.first).strip()
+        self.bare = _COMMENT.sub("", self.first).strip().removeprefix("| ")  # working begun on a template's `d: |`
         self.block = bool(_BLOCK.fullmatch(self.bare))
 
     def verbatim(self) -> bool:
@@ -111,7 +111,8 @@ class _Reader:
         inside = current is not None and indent > current.indent and current not in parents
         if known := self._known(line, prefix):
             key, separator, rest = known
-            if (inside and separator not in ":)") or (separator == "=" and fold(key) in self.answered):
+            in_block = current is not None and current.block and current.unindented()
+            if (inside and separator not in ":)") or (separator == "=" and (in_block or fold(key) in self.answered)):
                 return None  # a student's own name in working, as in `b = 0.01`
         elif (other := _OTHER_KEY.fullmatch(line)) and not inside and not (current and current.unindented()):
             key, rest = (prefix + other[1])[:MAX_KEY], other[2]
@@ -139,10 +140,10 @@ def _values(entry: _Entry, questions: Collection[str]) -> Iterator[tuple[str, st
     if entry.block:
         yield entry.key, below
         return
-    typed = "\n".join(filter(None, (entry.first if entry.bare else "", below)))
-    tree = _parse(typed) if typed.startswith(("'", '"', "[", "{")) else None
+    source = "\n".join([entry.first if entry.bare else "", *entry.more]).strip()
+    tree = _parse(source) if source.startswith(("'", '"', "[", "{")) else None
     if tree is None or (isinstance(tree, tuple) and entry.key in questions):
-        lines = [_COMMENT.sub("", line).rstrip() for line in typed.split("\n")]
+        lines = [entry.bare, *(_COMMENT.sub("", line).rstrip() for line in below.split("\n"))]
         listed = not entry.bare and all(line.startswith("- ") for line in lines if line)
         tree = [_item(line[2:].strip()) for line in lines if line] if listed else "\n".join(lines)
     yield from _flatten(entry.key, tree)
