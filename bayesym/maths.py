@@ -82,6 +82,9 @@ class Brackets:
 
 Math = Letter | Digits | Word | Sign | Row | Stack | Script | Over | Root | Brackets
 
+_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho"
+_GREEK_NAMES += " sigma tau upsilon phi chi psi omega"
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
 RELATIONS = ("=", "≈", "≠", "<", ">", "≤", "≥", "∝", "⇒")
 SIGNS = (*RELATIONS, "+", "−", "×", "/", ":", "|", ",", "∈", "¬", "…", "⋯")
 
@@ -123,3 +126,22 @@ def call(name: Math | str, *inner: Math | str) -> Row:
 def P(event: Math | str, given: Math | str | None = None) -> Row:
     """P(event) or P(event | given)."""
     return call("P", event) if given is None else call("P", event, "|", given)
+
+
+def numeral(text: str) -> Math:
+    """A number as a program prints it, set as in a book: -1.2e-9 becomes −1.2 × 10⁻⁹."""
+    if text.startswith("-"):
+        return row("−", numeral(text[1:]))
+    mantissa, _, power = text.partition("e")
+    if not power or text.endswith("%"):
+        return Digits(text)
+    return row(Digits(mantissa), "×", Script(Digits("10"), sup=numeral(power)))
+
+
+def symbol(name: str) -> Math:
+    """An author's symbol: p, theta or p_1."""
+    stem, _, below = name.partition("_")
+    stem = GREEK.get(stem, stem)
+    if len(stem) > 1 or not (below.isalnum() or name == name.partition("_")[0]):
+        return Word(name)
+    return Script(Letter(stem), Digits(below) if below.isdigit() else Word(below)) if below else Letter(stem)

@@ -1,0 +1,119 @@
+"""Problems with symbols: which values a symbol may take, where a choice changes, and equations solved."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import sympy
+
+from bayesym import values
+from bayesym.errors import InputError
+from bayesym.graph import Quantity, Sort, ancestry, exactly
+from bayesym.values import Choice, Undefined, Value
+
+MAX_DEGREE = 200
+
+
+class Region(NamedTuple):
+    """An open interval of one symbol, and the choice within it."""
+
+    symbol: sympy.Symbol
+    low: sympy.Expr
+    high: sympy.Expr
+    choice: Choice
+
+
+def _bounded(quantities: Iterable[Quantity]) -> list[Quantity]:
+    """The givens whose range limits the symbols."""
+    symbolic = (given for given in ancestry(quantities) if given.stated and values.is_symbolic(given.value))
+    return [given for given in symbolic if given.sort is not Sort.REAL]
+
+
+def _allows(givens: Sequence[Quantity], symbol: sympy.Symbol, point: sympy.Expr) -> bool:
+    for given in givens:
+        value = given.value.xreplace({symbol: point})
+        if value.free_symbols:
+            continue
+        if not value.is_finite or values.compare(value, sympy.S.Zero) < 0:
+            return False
+        if given.sort is Sort.PROBABILITY and values.compare(value, sympy.S.One) > 0:
+            return False
+    return True
+
+
+def _roots(expression: sympy.Expr, symbol: sympy.Symbol) -> list[sympy.Expr]:
+    """Where a rational function is zero. Raises `PolynomialError` for any other."""
+    top = sympy.Poly(sympy.numer(sympy.together(expression)), symbol)
+    if top.degree() > MAX_DEGREE or not (top.domain.is_ZZ or top.domain.is_QQ):
+        raise sympy.PolynomialError
+    return list(dict.fromkeys(top.real_roots())) if top.degree() > 0 else []
+
+
+def regions(choice: Quantity) -> list[Region]:
+    """How a choice depends on its one symbol, over the values that it may take. Empty if that cannot be said."""
+    scores = [source.value for source in choice.inputs]
+    symbols = set().union(*(score.free_symbols for score in scores))
+    if len(symbols) != 1 or len(scores) > 30:
+        return []
+    (symbol,), givens = symbols, _bounded([choice])
+    edges = [given.value - end for given in givens for end in (0, 1)]
+    crossings = [a - b for n, a in enumerate(scores) for b in scores[:n]]
+    try:
+        cuts = sorted({root for edge in edges + crossings for root in _roots(edge, symbol)}, key=values.digits)
+    except sympy.PolynomialError:
+        return []
+    found: list[Region] = []
+    for low, high in pairwise([-sympy.oo, *cuts, sympy.oo]):
+        point = _between(low, high)
+        if _allows(givens, symbol, point):
+            winners = exactly(choice.formula, [score.xreplace({symbol: point}) for score in scores])
+            if found and (found[-1].high, found[-1].choice) == (low, winners):
+                low = found.pop().low
+            found.append(Region(symbol, low, high, winners))
+    return found
+
+
+def _between(low: sympy.Expr, high: sympy.Expr) -> sympy.Rational:
+    ends = [values.rational(end) for end in (low, high) if end.is_finite]
+    return values.exact(sum(ends) / 2 if len(ends) == 2 else sum(ends) + (1 if low.is_finite else -1))
+
+
+def symbolic_choice(choice: Quantity) -> Value:
+    """A choice among formulas is defined only if it is the same for every value of the symbols."""
+    try:
+        found = regions(choice)
+    except ArithmeticError:
+        return Undefined(choice.if_undefined)
+    if len({region.choice for region in found}) == 1:
+        return found[0].choice
+    names = " and ".join(sorted({symbol.name for source in choice.inputs for symbol in source.value.free_symbols}))
+    cases = "; ".join(f"{' and '.join(r.choice.labels)} for {r.low} < {r.symbol} < {r.high}" for r in found)
+    return Undefined(f"it depends on {names}: {cases}" if cases else f"it depends on {names}")
+
+
+def solve_for(symbol: sympy.Symbol, left: Quantity, right: Quantity) -> sympy.Expr:
+    """The one valid value of the symbol that makes two quantities equal."""
+    if not all(isinstance(side.value, sympy.Expr) for side in (left, right)):
+        raise InputError("`where` must equate two numbers that are defined.")
+    gap = sympy.together(left.value - right.value)
+    if symbol not in gap.free_symbols:
+        raise InputError(f"`where` does not depend on `{symbol}`, so it cannot fix it.")
+    try:
+        roots = _roots(gap, symbol)
+    except sympy.PolynomialError:
+        top = sympy.numer(gap).as_poly(symbol)
+        if top is None or top.degree() > 2:
+            raise InputError(f"`where` is too hard to solve exactly for `{symbol}`: use a simpler equation.") from None
+        roots = [sympy.factor(root) for root in sympy.solve(top, symbol)]
+    steps = ancestry([left, right])
+    divisors = [step.value for step in steps if step.role == "evidence"] + [sympy.denom(gap)]
+    valid = [
+        root
+        for root in roots
+        if _allows(_bounded(steps), symbol, root) and all(x.xreplace({symbol: root}) != 0 for x in divisors)
+    ]
+    if len(valid) != 1:
+        shown = ", ".join(str(root if root.is_Rational else root.evalf(4)) for root in valid)
+        found = f"{len(valid)} ({shown})" if valid else "none that keeps every probability in [0, 1]"
+        raise InputError(f"`where` must have exactly one valid solution for `{symbol}`, but has {found}.")
+    return valid[0]

@@ -1,0 +1,92 @@
+"""What every pydantic model of a problem file shares: scalars as text, lenient keys, and errors that teach."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WithJsonSchema, model_validator
+from pydantic_core import PydanticCustomError
+
+from bayesym.errors import InputError, Place, suggestion
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+Scalar = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]
+"""Text to us, whatever an editor's YAML parser makes of it."""
+Scalars = Annotated[
+    tuple[Scalar, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value, Scalar | list[Scalar]),
+]
+"""One scalar, or a list."""
+Switch = Annotated[bool, WithJsonSchema({"enum": [True, False, *_TRUTHS]})]
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+Grid = dict[str, dict[str, Scalar]]
+
+
+def key_name(key: str) -> str:
+    return key.lower().replace("-", "_").replace(" ", "_")
+
+
+class Keys(BaseModel):
+    """A mapping with fixed keys. Their case is free, and one left empty is left out."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, typed: Any) -> Any:
+        if not isinstance(typed, dict):
+            return typed
+        known, named = cls.keys(), {}
+        for key, value in typed.items():
+            if key_name(key) not in known or key_name(key) in named:
+                fix = "it is repeated; remove one." if key_name(key) in named else suggestion(key, known)
+                raise PydanticCustomError("key", "{fix}", {"key": key, "fix": fix})
+            named[key_name(key)] = value
+        return {key: value for key, value in named.items() if value != ""}
+
+
+K = TypeVar("K", bound=Keys)
+_SHAPES = {
+    "string_type": "a single value",
+    "dict_type": "a mapping, as in `{name: value}`",
+    "model_type": "a mapping, as in `{name: value}`",
+    "tuple_type": "a list, as in `[a, b]`",
+    "list_type": "a list, as in `[a, b]`",
+    "bool_parsing": "`true` or `false`",
+    "int_parsing": "a whole number",
+}
+
+
+def validate(model: type[K], keys: Mapping[str, Any]) -> K:
+    try:
+        return model.model_validate(keys)
+    except ValidationError as failure:
+        faults = [(_place(keys, error["loc"]), error) for error in failure.errors()]
+    at, error = max(faults, key=lambda fault: (fault[1]["type"] == "key", len(fault[0]), fault[1]["type"] == "missing"))
+    name, context = next((part for part in reversed(at) if isinstance(part, str)), "the problem"), error.get("ctx", {})
+    if error["type"] == "key":
+        raise InputError(f"`{context['key']}`: {context['fix']}", at=(*at, context["key"]))
+    if error["type"] == "missing":
+        raise InputError(f"the key `{error['loc'][-1]}` is missing: add it.", at=at)
+    if error["type"] == "literal_error":
+        raise InputError(f"`{name}` should be {context['expected']}, not `{error['input']}`.".replace("'", "`"), at=at)
+    if shape := _SHAPES.get(error["type"]):
+        quote = " If it is one value, put quotes around it." if error["type"] == "string_type" else ""
+        raise InputError(f"`{name}` should be {shape}.{quote}", at=at)
+    raise InputError(f"`{name}`: {error['msg'].removeprefix('Value error, ')}.", at=at)
+
+
+def _place(typed: Any, location: Place) -> Place:
+    """Pydantic's location, as typed and without the names of union members."""
+    place: list[str | int] = []
+    for part in location:
+        if isinstance(typed, dict):
+            part = part if part in typed else next((key for key in typed if key_name(key) == part), part)
+        if (isinstance(typed, dict) and part in typed) or (isinstance(typed, list) and isinstance(part, int)):
+            place.append(part)
+            typed = typed[part]
+    return tuple(place)

@@ -1,0 +1,211 @@
+"""The graph of named quantities. Each is a given, or an unevaluated SymPy formula over other quantities.
+
+A quantity is itself a SymPy symbol, so the formula that is shown is the formula that is evaluated. Two quantities are
+equal when they are built alike from the same givens, which is how the parts of an exercise come to share steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property, cmp_to_key
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import sympy
+
+from bayesym import values
+from bayesym.maths import Math, Stack
+from bayesym.notation.arithmetic import OPERATIONS
+from bayesym.values import Choice, Undefined, Value
+
+if TYPE_CHECKING:
+    from bayesym.model import Model
+
+Formula: TypeAlias = sympy.Expr
+Rewrite: TypeAlias = "Mapping[Quantity, Formula]"
+"""Other formulas for some quantities: another valid route, or a mistake."""
+
+
+class Sort(Enum):
+    """What a quantity can be. It decides how an answer is read, whatever the key."""
+
+    PROBABILITY = "probability"
+    POSITIVE = "number that is not negative"
+    REAL = "number"
+    COUNT = "count"
+    CHOICE = "choice"
+
+
+class Quantity(sympy.Symbol):
+    """`label` is its name in a formula. A given has a value and no formula, and `written` if an author typed it."""
+
+    role: str = "number"
+    subject: tuple[str, ...] = ()
+    model: Model | None = None
+    noun: str = ""
+    step: str = ""
+    """The title of the step that derives it."""
+    stated: bool = False
+    """Whether the problem tells it to the student."""
+    typed: str | None = None
+    entrants: Sequence[str] = ()
+    """The labels that a choice is made from."""
+    label: Math
+    formula: Formula | None
+    sort: Sort
+    reason: str
+    written: Math | None
+    if_undefined: str
+
+    def __new__(
+        cls,
+        label: Math,
+        formula: Formula | None = None,
+        reason: str = "",
+        *,
+        value: Value | None = None,
+        sort: Sort = Sort.PROBABILITY,
+        written: Math | None = None,
+        if_undefined: str = "it divides by zero",
+    ) -> Quantity:
+        self = sympy.Symbol.__xnew__(cls, "quantity")
+        self.label, self.formula, self.reason, self.written = label, formula, reason, written
+        self.sort = Sort.CHOICE if isinstance(formula, Best) or isinstance(value, Choice) else sort
+        self.if_undefined = if_undefined
+        if isinstance(formula, Best):
+            self.entrants = formula.labels
+        if value is not None:
+            self.value = values.exact(value) if isinstance(value, int | Fraction) else value
+        return self
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        content = (self.label, self.value) if self.formula is None else hash(self.formula)
+        return (self.role, self.subject, content)
+
+    def _hashable_content(self) -> tuple[object, ...]:
+        return self._identity
+
+    def __repr__(self) -> str:
+        return f"{self.role}({', '.join(self.subject)})" if self.subject else self.role
+
+    @cached_property
+    def inputs(self) -> tuple[Quantity, ...]:
+        return () if self.formula is None else inputs(self.formula)
+
+    @cached_property
+    def is_decimal(self) -> bool:
+        """Whether it was typed as a decimal, or is only sums and products of such."""
+        if self.formula is None:
+            return self.written is not None and not isinstance(self.written, Stack)
+        return _is_polynomial(self.formula) and all(source.is_decimal for source in self.inputs)
+
+    @cached_property
+    def value(self) -> Value:
+        """Worked out exactly, by SymPy."""
+        for source in self.inputs:
+            if isinstance(source.value, Undefined):
+                return source.value
+        if isinstance(self.formula, Best) and any(values.is_symbolic(source.value) for source in self.inputs):
+            from bayesym.algebra import symbolic_choice
+
+            return symbolic_choice(self)
+        try:
+            value = evaluate(self.formula, lambda source: source.value, exactly)
+        except ArithmeticError:
+            return Undefined(self.if_undefined)
+        return sympy.factor(value) if values.is_symbolic(value) else value
+
+    @cached_property
+    def number(self) -> Fraction | Choice:
+        """The same as a plain rational, which is far quicker. Raises `ArithmeticError` if it is undefined."""
+        if self.formula is not None:
+            return evaluate(self.formula, lambda source: source.number, rationally)
+        if isinstance(self.value, Undefined):
+            raise ArithmeticError
+        return self.value if isinstance(self.value, Choice) else values.rational(self.value)
+
+
+class Best(sympy.Expr):
+    """The subjects of the greatest of some quantities."""
+
+    operator = "argmax"
+
+    @property
+    def labels(self) -> list[str]:
+        return [entrant.subject[-1] for entrant in self.args]
+
+    def choose(self, scores: Sequence[Any], key: Callable[[Any], Any] | None = None) -> Choice:
+        best = (min if self.operator == "argmin" else max)(scores, key=key)
+        tied = [score == best if key is None else key(score) == key(best) for score in scores]
+        return Choice(label for label, wins in zip(self.labels, tied, strict=True) if wins)
+
+
+class Least(Best):
+    operator = "argmin"
+
+
+class Likeliest(Best):
+    """Undefined where nothing is possible."""
+
+    def choose(self, scores: Sequence[Any], key: Callable[[Any], Any] | None = None) -> Choice:
+        if all(score == 0 for score in scores):
+            raise ArithmeticError
+        return super().choose(scores, key)
+
+
+def evaluate(formula: Formula, value_of: Callable[[Quantity], Any], apply: Callable[[Formula, list[Any]], Any]) -> Any:
+    """The one evaluator. `value_of` is the hook on what each input passes downstream."""
+    if type(formula) is Quantity:
+        return value_of(formula)
+    return apply(formula, [evaluate(operand, value_of, apply) for operand in formula.args])
+
+
+def exactly(node: Formula, operands: list[sympy.Expr]) -> Value:
+    if isinstance(node, Best):
+        return node.choose(operands, cmp_to_key(values.compare))
+    value = node.func(*operands) if operands else node
+    if value is sympy.zoo or value is sympy.nan or (not value.is_Rational and value.has(sympy.I)):
+        raise ArithmeticError
+    return value
+
+
+_SIGNS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "ln"}
+_RATIONAL = {kind: OPERATIONS[sign] for kind, sign in _SIGNS.items()}
+
+
+def rationally(node: Formula, operands: list[Fraction]) -> Fraction | Choice:
+    if not operands:
+        return Fraction(node.p, node.q)
+    return node.choose(operands) if isinstance(node, Best) else _RATIONAL[type(node)](*operands)
+
+
+def _is_polynomial(formula: Formula) -> bool:
+    if formula.is_Pow:
+        return bool(formula.exp.is_Integer and formula.exp > 0) and _is_polynomial(formula.base)
+    return not formula.args or ((formula.is_Add or formula.is_Mul) and all(map(_is_polynomial, formula.args)))
+
+
+def inputs(formula: Formula) -> tuple[Quantity, ...]:
+    """The quantities in a formula, in the order written."""
+    if isinstance(formula, Quantity):
+        return (formula,)
+    return tuple(dict.fromkeys(source for operand in formula.args for source in inputs(operand)))
+
+
+def ancestry(targets: Iterable[Quantity], rewrite: Rewrite | None = None) -> list[Quantity]:
+    """The targets and all that they rest on, each after its inputs."""
+    seen: set[Quantity] = set()
+    ordered = []
+
+    def visit(quantity: Quantity) -> None:
+        if quantity not in seen:
+            seen.add(quantity)
+            for source in inputs(rewrite[quantity]) if rewrite and quantity in rewrite else quantity.inputs:
+                visit(source)
+            ordered.append(quantity)
+
+    for target in targets:
+        visit(target)
+    return ordered

@@ -1,0 +1,10 @@
+"""One module a kind: its keys, its quantities and its outline. A module is loaded when a file names its kind."""
+
+KINDS = {
+    "bayes": "bayesym.kinds.bayes:BayesProblem",
+    "naive-bayes": "bayesym.kinds.naive_bayes:NaiveBayesProblem",
+    "text": "bayesym.kinds.text:TextProblem",
+    "concept": "bayesym.kinds.concept:ConceptProblem",
+    "beta": "bayesym.kinds.beta:BetaProblem",
+    "assignment": "bayesym.assignment:Assignment",
+}

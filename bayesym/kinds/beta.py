@@ -1,0 +1,142 @@
+"""`kind: beta`: a Beta prior on a chance θ, updated by successes in trials. MLE against MAP."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator
+from typing import Annotated, Literal
+
+import sympy
+from pydantic import Field
+
+from bayesym import values
+from bayesym.board import Board
+from bayesym.document import Answer, Block, Equations, Figure, Line, Paragraph, Plot, Text
+from bayesym.errors import InputError
+from bayesym.fields import AnyCase, Keys, Scalar
+from bayesym.formulas import difference, power, product, ratio, total
+from bayesym.graph import Quantity, Sort, ancestry
+from bayesym.maths import Brackets, Math, Script, call, row, sub
+from bayesym.model import Model, Signature, Step, role
+from bayesym.problem import Problem
+from bayesym.values import Undefined
+
+_POINTS = 200
+
+
+class Shape(Keys):
+    alpha: Scalar
+    beta: Scalar
+
+
+class BetaProblem(Problem):
+    """The Beta-binomial model."""
+
+    kind: Annotated[Literal["beta"], AnyCase]
+    prior: Shape = Field(description="{alpha, beta}, both above 0.")
+    successes: Scalar
+    trials: Scalar
+
+    def model(self) -> Beta:
+        return Beta(self)
+
+
+def _kernel(first: str, second: str) -> Math:
+    return row(Script(row("θ"), sup=row(first)), Script(Brackets(row("1 − θ")), sup=row(second)))
+
+
+class Beta(Model):
+    problem: BetaProblem
+
+    def __init__(self, problem: BetaProblem) -> None:
+        super().__init__(problem)
+        self.a = self.givens.read(row("a"), problem.prior.alpha, ("prior", "alpha"), Sort.POSITIVE)
+        self.b = self.givens.read(row("b"), problem.prior.beta, ("prior", "beta"), Sort.POSITIVE)
+        self.successes = self.givens.whole(row("k"), problem.successes, ("successes",))
+        self.trials = self.givens.whole(row("n"), problem.trials, ("trials",))
+        if 0 in (self.a.value, self.b.value):
+            raise InputError("`alpha` and `beta` must be above 0. For a flat prior, make both 1.", at=("prior",))
+        if (self.trials.value - self.successes.value).is_negative:
+            raise InputError("there are more `successes` than `trials`: correct one.", at=("successes",))
+
+    def signatures(self) -> list[Signature]:
+        return [Signature(name, getattr(self, name)) for name in ("mle", "alpha", "beta", "map", "mean", "variance")]
+
+    def default_questions(self) -> list[str]:
+        return ["mle", "alpha", "beta", "map", "mean"]
+
+    @role("the maximum-likelihood estimate", "Maximum likelihood")
+    def mle(self) -> Quantity:
+        formula = ratio(self.successes, self.trials)
+        return Quantity(sub("θ", "ML"), formula, "where the likelihood peaks", if_undefined="there are no trials")
+
+    @role("the first parameter of the posterior", "The posterior")
+    def alpha(self) -> Quantity:
+        sort = Sort.COUNT if self.a.value.is_Integer else Sort.POSITIVE
+        return Quantity(row("α"), total(self.a, self.successes), "add the successes", sort=sort)
+
+    @role("the second parameter of the posterior", "The posterior")
+    def beta(self) -> Quantity:
+        sort = Sort.COUNT if self.b.value.is_Integer else Sort.POSITIVE
+        return Quantity(row("β"), difference(total(self.b, self.trials), self.successes), "add the failures", sort=sort)
+
+    @role("the MAP estimate", "The MAP estimate")
+    def map(self) -> Quantity:
+        """The mode: (α − 1) / (α + β − 2), unless the density is highest at an end."""
+        label, alpha, beta = sub("θ", "MAP"), self.alpha(), self.beta()
+        left, right = (1 if values.is_symbolic(x.value) else values.compare(x.value, sympy.S.One) for x in (alpha, beta))
+        if min(left, right) >= 0 and max(left, right) > 0:
+            return Quantity(label, ratio(difference(alpha, 1), difference(total(alpha, beta), 2)), "the posterior's mode")
+        if left == right:
+            shape = "flat" if left == 0 else "unbounded at both 0 and 1"
+            return Quantity(label, value=Undefined(f"the posterior density is {shape}, so it has no single mode"))
+        return Quantity(label, reason="the density is highest at this end", value=int(left > right))
+
+    @role("the posterior mean", "Mean and variance")
+    def mean(self) -> Quantity:
+        formula = ratio(self.alpha(), total(self.alpha(), self.beta()))
+        return Quantity(row("E", Brackets(row("θ | D"), "[]")), formula, "also the chance of a next success")
+
+    @role("the posterior variance", "Mean and variance")
+    def variance(self) -> Quantity:
+        alpha, beta = self.alpha(), self.beta()
+        formula = ratio(product(alpha, beta), product(power(total(alpha, beta), 2), total(alpha, beta, 1)))
+        return Quantity(row("Var", Brackets(row("θ | D"), "[]")), formula, sort=Sort.POSITIVE)
+
+    def introduction(self) -> Text:
+        return ["Independent trials each succeed with the same unknown chance ", row("θ"), "."]
+
+    def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
+        a, b, k, n = (row(x.label, "=", board.given(x)) for x in (self.a, self.b, self.successes, self.trials))
+        yield Paragraph(["The prior on ", row("θ"), " is ", call("Beta", "a , b"), ", with ", a, " and ", b, "."])
+        yield Paragraph(["We observe ", k, " successes in ", n, " trials."])
+
+    def outline(self, board: Board) -> Iterator[Step]:
+        givens = ancestry([self.a, self.b, self.successes, self.trials])
+        yield Step("From what is given", [given for given in givens if given.formula is not None])
+        yield Step.of([self.mle()], [Equations([Line(call("P", "D | θ"), "∝", _kernel("k", "n − k"), "the likelihood")])])
+        theorem = [
+            Line(call("p", "θ | D"), "∝", row(call("P", "D | θ"), call("p", "θ")), "Bayes' theorem"),
+            Line(None, "∝", row(_kernel("k", "n − k"), _kernel("a − 1", "b − 1"))),
+            Line(None, "=", _kernel("a + k − 1", "b + n − k − 1"), ["the shape of ", call("Beta", "α , β")]),
+        ]
+        yield Step.of([self.alpha(), self.beta()], [Equations(theorem)], list(self._densities()))
+        yield Step.of([self.map()])
+        yield Step.of([self.mean(), self.variance()])
+        posterior = call("Beta", board.given(self.alpha()), ",", board.given(self.beta()))
+        estimates = [" Its mode is ", board.stated(self.map()), ", against ", board.stated(self.mle()), "."]
+        yield Step("Conclusion", after=[Answer(["The posterior is ", posterior, ".", estimates])])
+
+    def _densities(self) -> Iterator[Figure]:
+        shapes = {"prior": (self.a, self.b), "posterior": (self.alpha(), self.beta())}
+        if all(x.value.is_number and x.value < 10**5 for shape in shapes.values() for x in shape):
+            curves = [(name, _density(float(a.value), float(b.value))) for name, (a, b) in shapes.items()]
+            mode = self.map().value
+            marks = [] if isinstance(mode, Undefined) else [(float(mode), "MAP")]
+            yield Plot(curves, "θ", "density", "The prior and posterior densities.", marks)
+
+
+def _density(a: float, b: float) -> list[tuple[float, float]]:
+    scale = math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+    places = [(n + 0.5) / _POINTS for n in range(_POINTS)]
+    return [(x, math.exp(scale + (a - 1) * math.log(x) + (b - 1) * math.log1p(-x))) for x in places]

@@ -1,0 +1,148 @@
+"""A problem's labelled rows, whether typed inline or in a file."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from bayesym.document import Block, Paragraph, Styled, Table
+from bayesym.errors import InputError, Place, suggestion
+from bayesym.fields import Keys, Scalar, Scalars
+from bayesym.labels import Labels, fold
+from bayesym.problem import Problem
+
+MOST_SHOWN = 60
+
+
+class _Data(Keys):
+    """A table: `columns` and `rows`, or a `file` (with `columns` if it has no header)."""
+
+    file: Scalar | None = Field(None, description="A CSV, TSV, ARFF or XLSX path, from this file.")
+    columns: tuple[Scalar, ...] = ()
+    rows: tuple[tuple[Scalar, ...], ...] = ()
+
+
+Data = Annotated[_Data, BeforeValidator(lambda data: {"file": data} if isinstance(data, str) else data, str | _Data)]
+
+
+class DataKeys(Problem):
+    data: Data | None = Field(None, description="A CSV, TSV, ARFF or XLSX path, or `{columns, rows}`.")
+    target: Scalar | None = Field(None, description="The column that holds the class.")
+    rows: Scalars = Field((), description="The numbers of the rows to use, from 1. All, by default.")
+
+    def dataset(self, expected: Collection[str] = ()) -> "Dataset":
+        if self.data is None or self.target is None:
+            raise InputError(f"the key `{'target' if self.data else 'data'}` is missing: add it.")
+        dataset = open_data(self, self.data, "data", (self.target, *expected))
+        return dataset.only(self.rows) if self.rows else dataset
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip() in ("", "?")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`numbered` yields each row after its line in the file or, for inline rows, its position."""
+
+    key: str
+    columns: Labels
+    numbered: Callable[[], Iterable[tuple[int, Sequence[str]]]]
+    file: Path | None = None
+    declared: Mapping[str, tuple[str, ...]] | None = None
+    numeric: frozenset[str] = frozenset()
+
+    def __iter__(self) -> Iterator[Sequence[str]]:
+        return (cells for _, cells in self.numbered())
+
+    def column(self, name: str, at: Place) -> int:
+        return self.columns.index(self.columns.find(name, at))
+
+    def fault(self, cause: str, column: int, cell: str) -> InputError:
+        """An error at the first row that has this cell."""
+        line = next(line for line, cells in self.numbered() if cells[column] == cell)
+        return InputError(cause, file=self.file, line=line) if self.file else InputError(cause, at=(self.key, "rows", line))
+
+    def only(self, numbers: tuple[str, ...]) -> "Dataset":
+        return _only(self, numbers)
+
+    def shown(self, name: str = "data") -> Iterator[Block]:
+        """The table itself, unless it is too long for a page."""
+        rows = [[cell.strip() or "?" for cell in cells] for cells in islice(self, MOST_SHOWN + 1)]
+        if self.file and len(rows) > MOST_SHOWN:
+            yield Paragraph([f"The {name} are in the file ", Styled("code", self.file.name), "."])
+        else:
+            rows = rows if self.file else [[cell or "?" for cell in cells] for cells in self]
+            yield Table(self.columns, rows, "l" * len(self.columns))
+
+
+@lru_cache(maxsize=8)
+def _only(dataset: Dataset, numbers: tuple[str, ...]) -> Dataset:
+    wanted = {int(number) if number.isdecimal() and len(number) < 10 else 0 for number in numbers}
+    kept = [record for number, record in enumerate(islice(dataset.numbered(), max(wanted)), 1) if number in wanted]
+    if len(kept) < len(numbers):
+        raise InputError("`rows` must be different row numbers of the data, counted from 1.", at=("rows",))
+    return Dataset(dataset.key, dataset.columns, lambda: kept, dataset.file, dataset.declared, dataset.numeric)
+
+
+def open_data(problem: Problem, data: _Data, key: str, expected: Collection[str]) -> Dataset:
+    if data.file is None:
+        return inline(key, data.columns, data.rows)
+    path = problem.origin.folder / data.file
+    if not path.is_file():
+        nearby = suggestion(path.name, [other.name for other in path.parent.glob("*")])
+        raise InputError(f"there is no file `{data.file}` beside the problem: {nearby}", at=(key,))
+    return _from_file(key, path, (path.resolve(), path.stat().st_mtime_ns), frozenset(expected), data.columns)
+
+
+def _named(columns: Sequence[str]) -> Labels:
+    if repeated := [name for n, name in enumerate(columns) if name in columns[:n]]:
+        raise InputError(f"two columns are called `{repeated[0]}`: rename one.")
+    return Labels(columns, "column")
+
+
+@lru_cache(maxsize=8)
+def inline(key: str, columns: tuple[str, ...], rows: tuple[tuple[str, ...], ...]) -> Dataset:
+    if not columns:
+        raise InputError(f"`{key}` needs `columns` and `rows`, or the path of a file.", at=(key,))
+    for position, cells in enumerate(rows):
+        if len(cells) != len(columns):
+            cause = f"this row has {len(cells)} cells for {len(columns)} columns. Write '?' for a missing value."
+            raise InputError(cause, at=(key, "rows", position))
+    return Dataset(key, _named(columns), lambda: enumerate(rows))
+
+
+@lru_cache(maxsize=4)
+def _from_file(key: str, path: Path, version: object, expected: frozenset[str], columns: tuple[str, ...]) -> Dataset:
+    from bayesym.tables import read_table
+
+    table = read_table(path, expected, columns)
+    return Dataset(key, _named(table.columns), table.numbered, path, table.declared, table.numeric)
+
+
+def categories(
+    dataset: Dataset, column: int, cells: Iterable[str], declared: Sequence[str] | None
+) -> tuple[Labels, dict[str, str]]:
+    """A column's values, and the value of each cell that is not missing. Spellings fold unless declared apart."""
+    name, typed = dataset.columns[column], [cell for cell in cells if not is_missing(cell)]
+    declared = declared or (dataset.declared or {}).get(name)
+    if declared is None:
+        first: dict[str, str] = {}
+        for cell in typed:
+            first.setdefault(fold(cell), cell.strip())
+        spellings = list(dict.fromkeys(cell.strip() for cell in typed))
+        if len(first) == 1 < len(spellings):
+            fix = f"If they are different values, declare them: `attributes: {{{name}: [{', '.join(spellings)}]}}`."
+            raise dataset.fault(f"the values of `{name}` differ only in case. {fix}", column, typed[-1])
+        declared = list(first.values())
+    labels, found = Labels(declared, f"value of `{name}`"), {}
+    for cell in typed:
+        try:
+            found[cell] = labels.find(cell)
+        except InputError as error:
+            raise dataset.fault(error.cause, column, cell) from None
+    return labels, found

@@ -1,0 +1,277 @@
+"""`kind: text`: Naive Bayes over words. The models are those of Manning, Raghavan and Schütze, chapter 13."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bayesym.board import Board
+from bayesym.document import Block, Paragraph, Styled, Table
+from bayesym.errors import InputError, Place, suggestion
+from bayesym.fields import AnyCase, Keys, Scalar
+from bayesym.formulas import difference, power, product, ratio
+from bayesym.givens import count
+from bayesym.graph import Quantity, Sort
+from bayesym.kinds import lecture
+from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing
+from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, inline, open_data
+from bayesym.labels import Labels
+from bayesym.maths import P, Word, call, row, sub
+from bayesym.model import Signature, Step, role
+
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])+"
+_WORD = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*")
+MOST_WORDS = 30
+"""In a larger vocabulary, absent words with the same count are taken together, and the table keeps to the query."""
+_MODELS = {
+    "multinomial": "Use the multinomial model: every occurrence of a word counts.",
+    "binary": "Use the binary multinomial model: a word counts once in each document, and once in the query.",
+    "bernoulli": "Use the Bernoulli model: count the documents that hold a word, and let absent words count too.",
+}
+
+
+class Document(Keys):
+    label: Scalar = Field(alias="class")
+    text: Scalar = ""
+
+
+class TextProblem(DataKeys):
+    """Naive Bayes over the words of documents."""
+
+    kind: Annotated[Literal["text"], AnyCase]
+    documents: tuple[Document, ...] = Field((), description="A list of {class, text}. Or give `data`.")
+    column: Scalar = Field("text", description="The column of `data` that holds the text.")
+    event_model: Annotated[Literal["multinomial", "bernoulli", "binary"], AnyCase] = Field("multinomial", alias="model")
+    query: Scalar | None = Field(None, description="The document to classify.")
+    smoothing: Smoothing = Field({"alpha": "1"}, validate_default=True, description="{alpha: 1} by default.")  # type: ignore[assignment]
+    test: tuple[Document, ...] | Data | None = Field(None, description="Labelled documents, or data, to score.")
+
+    rivals = ({"data", "documents"},)
+
+    def model(self) -> TextClassifier:
+        return TextClassifier(self)
+
+
+def spellings(text: str) -> list[str]:
+    """Runs of letters or digits, with inner apostrophes."""
+    return _WORD.findall(unicodedata.normalize("NFC", text).replace("’", "'"))
+
+
+def words(text: str) -> list[str]:
+    return [word.casefold() for word in spellings(text)]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    classes: Labels
+    documents: Counter[str]
+    words: Mapping[str, Counter[str]]
+    """By class."""
+    vocabulary: Mapping[str, None]
+
+
+def _labelled(data: Dataset, target: int, column: int, classes: Labels | None) -> tuple[Labels, list[tuple[str, str]]]:
+    rows = [(cells[target], cells[column]) for cells in data]
+    classes, class_of = categories(data, target, dict(rows), classes)
+    return Labels(classes, "class"), [(class_of[label], text) for label, text in rows if label in class_of]
+
+
+@lru_cache(maxsize=8)
+def _corpus(data: Dataset, target: int, column: int, once: bool) -> Corpus:
+    classes, documents = _labelled(data, target, column, None)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    vocabulary: dict[str, None] = {}
+    for c, text in documents:
+        found = words(text)
+        vocabulary |= (distinct := dict.fromkeys(found))
+        counts[c].update(list(distinct) if once else found)
+    if not vocabulary:
+        raise InputError("the documents hold no words: add some, each with its class.", at=(data.key,))
+    return Corpus(classes, Counter(c for c, _ in documents), counts, vocabulary)
+
+
+class _Words(Labels):
+    """Lists the query's words as it spells them, and finds any word of the vocabulary."""
+
+    vocabulary: Mapping[str, None]
+
+    def find(self, text: str, at: Place = ()) -> str:
+        if len(found := words(text)) != 1 or found[0] not in self.vocabulary:
+            raise InputError(f"`{text.strip()}` is not in the vocabulary: {suggestion(text, self.vocabulary)}", at=at)
+        return self.get(found[0]) or found[0]
+
+
+class TextClassifier(Classifier):
+    problem: TextProblem
+    unit = "documents"
+
+    def __init__(self, problem: TextProblem) -> None:
+        super().__init__(problem)
+        self.bernoulli, self.once = problem.event_model == "bernoulli", problem.event_model != "multinomial"
+        if problem.data is None and not problem.documents:
+            raise InputError("the key `documents` is missing: add it, or `data` with `target` and `column`.")
+        self.data = problem.dataset([problem.column]) if problem.data else self._inline("documents", problem.documents)
+        if problem.rows and not problem.data:
+            self.data = self.data.only(problem.rows)
+        self.corpus = _corpus(self.data, *self._columns(self.data), self.once)
+        self.hypotheses, self.cases = self.corpus.classes, self.corpus.documents
+        self.use_smoothing(problem.smoothing)
+        self.query = self._known(problem.query or "")
+        self.seen = None if problem.query is None else row("d")
+        self.has_test = problem.test is not None
+
+    def _inline(self, key: str, documents: Sequence[Document]) -> Dataset:
+        columns = (self.problem.target or "class", self.problem.column)
+        return inline(key, columns, tuple((document.label, document.text) for document in documents))
+
+    def _columns(self, data: Dataset) -> tuple[int, int]:
+        return data.column(self.problem.target or "class", ("target",)), data.column(self.problem.column, ("column",))
+
+    def _known(self, text: str) -> Counter[str]:
+        known = [word for word in words(text) if word in self.corpus.vocabulary]
+        return Counter(list(dict.fromkeys(known)) if self.once else known)
+
+    def labels(self, axis: str, *earlier: str) -> Labels:
+        return self._words if axis == "word" else self.hypotheses
+
+    @cached_property
+    def _words(self) -> _Words:
+        spelled = {word.casefold(): word for word in reversed(spellings(self.problem.query or ""))}
+        labels = _Words((spelled[word] for word in self.query), "word")
+        labels.vocabulary = self.corpus.vocabulary
+        return labels
+
+    def signatures(self) -> list[Signature]:
+        factor = Signature("factor(word | class)", lambda word, c: self.factor(word.casefold(), c))
+        return [*super().signatures(), factor, Signature("vocabulary", self.vocabulary)]
+
+    def observing(self, events: Sequence[str]) -> TextClassifier:
+        if len(events) == 1 and words(events[0]) == words(self.problem.query or ""):
+            return self
+        return self.changed(query=" ".join(map(self._words.find, events)))
+
+    def probability(self, events: str, given: str) -> Quantity:
+        c, found = self.hypotheses.get(given), words(events)
+        if c is not None and len(found) == 1 and found[0] in self.corpus.vocabulary and found[0] != "d":
+            return self.factor(found[0], c)
+        return super().probability(events, given)
+
+    @role("the size of the vocabulary", "The vocabulary")
+    def vocabulary(self) -> Quantity:
+        return count("k", len(self.corpus.vocabulary))
+
+    @role()
+    def size(self, c: str) -> Quantity:
+        """What a word's count is out of."""
+        return count(call("n", Word(c)), self.cases[c]) if self.bernoulli else count(call("N", Word(c)), self.corpus.words[c].total())
+
+    @role()
+    def overall(self) -> Quantity:
+        return count("N", sum(int(self.size(c).value) for c in self.hypotheses))
+
+    @role()
+    def outcomes(self) -> Quantity:
+        return count("k", 2) if self.bernoulli else self.vocabulary()
+
+    def counts(self, *subject: str) -> Counts:
+        word, c = subject
+        hits = count(call("n", Word(word), ",", Word(c)), self.corpus.words[c][word])
+        return Counts(hits, self.size(c), self.outcomes(), self.overall())
+
+    @role("the factor", "The factors")
+    def factor(self, word: str, c: str) -> Quantity:
+        return self.estimated(P(Word(word), Word(c)), self.counts(word, c), c)
+
+    @role("the factor of the absent words", "The absent words")
+    def absence(self, c: str) -> Quantity:
+        """∏ (1 − P(w | c)) over the words that the query lacks."""
+        absent = self._alike(c, [word for word in self.corpus.vocabulary if word not in self.query])
+        formula = product(*(power(difference(1, self.factor(word, c)), times) for word, times in absent.items()))
+        return Quantity(call("A", Word(c)), formula, "every word that the query lacks")
+
+    def _alike(self, c: str, listed: Sequence[str]) -> Counter[str]:
+        """The words, with one standing for all of its count where the vocabulary is large."""
+        return Counter(listed if len(self.corpus.vocabulary) <= MOST_WORDS else (self._standing[c][w] for w in listed))
+
+    @cached_property
+    def _standing(self) -> dict[str, dict[str, str]]:
+        standing = {}
+        for c in self.hypotheses:
+            counts, first = self.corpus.words[c], dict[int, str]()
+            standing[c] = {word: first.setdefault(counts[word], word) for word in self.corpus.vocabulary}
+        return standing
+
+    def terms(self, h: str) -> Mapping[Quantity, int]:
+        terms = {self.factor(word, h): times for word, times in self.query.items()}
+        return terms | {self.absence(h): 1} if self.bernoulli and self.seen else terms
+
+    @role()
+    def baseline(self, c: str) -> Quantity:
+        """The Bernoulli likelihood of an empty document, leaving out any word that the class is certain to hold."""
+        absent = [(self.factor(word, c), n) for word, n in self._alike(c, list(self.corpus.vocabulary)).items()]
+        return Quantity(sub("A", "0"), product(*(power(difference(1, x), n) for x, n in absent if x.number != 1)))
+
+    @role()
+    def presence(self, word: str, c: str) -> Quantity:
+        """What a word's presence multiplies the baseline by."""
+        factor = self.factor(word, c)
+        return factor if factor.number == 1 else Quantity(row("r"), ratio(factor, difference(1, factor)), sort=Sort.POSITIVE)
+
+    def test_data(self) -> Dataset:
+        test = self.problem.test
+        assert test is not None
+        if isinstance(test, tuple):
+            return self._inline("test", test)
+        return open_data(self.problem, test, "test", (self.problem.target or "class", self.problem.column))
+
+    def test_cases(self) -> Iterator[Case]:
+        test, classes = self.test_data(), [c for c in self.hypotheses if not self.is_empty(c)]
+        certain = {c: {w for w, n in self.corpus.words[c].items() if n == self.cases[c]} for c in classes}
+        for truth, text in _labelled(test, *self._columns(test), self.hypotheses)[1]:
+            known = self._known(text)
+            if self.bernoulli:
+                possible = [c for c in classes if self.is_smoothed or certain[c] <= known.keys()]
+                terms = {c: [(self.presence(self._standing[c][word], c), 1) for word in known] for c in possible}
+                yield truth, 1, {c: [*terms[c], (self.baseline(c), 1)] for c in possible}
+            else:
+                yield truth, 1, {c: [(self.factor(self._standing[c][w], c), n) for w, n in known.items()] for c in classes}
+
+    def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
+        yield from self.data.shown("documents")
+        rules = " Ignore case and punctuation, and drop any word of the query that is in no training document."
+        yield Paragraph(_MODELS[self.problem.event_model] + rules)
+        yield self.smoothing_convention(board, "outcomes, present and absent" if self.bernoulli else "different words")
+        if self.problem.query is not None:
+            query = self.problem.query if len(self.problem.query) < 2_000 else f"{self.problem.query[:400]}…"
+            yield Paragraph(["The document to classify, ", row("d"), ", is: ", Styled("emphasis", query)])
+        if self.has_test:
+            yield Paragraph("A test document counts as right only if its own class wins outright.")
+            yield from self.test_data().shown("test documents")
+
+    def outline(self, board: Board) -> Iterator[Step]:
+        classes = [c for c in self.hypotheses if not self.is_empty(c)]
+        yield lecture.NAIVE_BAYES
+        yield Step(self.vocabulary().step, after=list(self._count_table()))
+        yield self.prior_step()
+        yield Step.of([self.factor(word, c) for c in classes for word in self.query], after=self.zero_counts())
+        if self.bernoulli and self.seen:
+            yield Step.of([self.absence(c) for c in classes])
+        yield from self.closing_steps(board, "For this document, ", in_logs=True)
+
+    def _count_table(self) -> Iterator[Block]:
+        vocabulary = self.corpus.vocabulary
+        dropped = list(dict.fromkeys(word for word in words(self.problem.query or "") if word not in vocabulary))
+        note = f" Dropped from the query, as outside it: {', '.join(dropped[:20])}{', …' * (len(dropped) > 20)}."
+        what = "documents that hold each word" if self.once else "occurrences of each word"
+        yield Paragraph(f"The vocabulary has {len(vocabulary):,} words.{note * bool(dropped)} We count the {what}.")
+        listed = list(vocabulary if len(vocabulary) <= 12 else self.query)[:MOST_WORDS]
+        rows = [[word, *(f"{self.corpus.words[c][word]:,}" for c in self.hypotheses)] for word in listed]
+        totals = ["All documents" if self.bernoulli else "All words", *(f"{int(self.size(c).value):,}" for c in self.hypotheses)]
+        yield Table(["Word", *self.hypotheses], rows, "l" + "r" * len(self.hypotheses), totals)

@@ -1,0 +1,47 @@
+"""The one bounded parser of authors' values and students' answers. No text is ever run as code.
+
+Text is respelled (`spelling`), cut into tokens (`tokens`), parsed with its literals as written (`syntax`),
+and only then evaluated (`arithmetic`).
+"""
+
+from bayesym.notation.arithmetic import Unknown, evaluate, number
+from bayesym.notation.spelling import respell
+from bayesym.notation.syntax import MAX_DEPTH, Operation, Syntax, leaves, parse, parse_relation, parse_tokens
+from bayesym.notation.tokens import (
+    CLOSERS,
+    FUNCTIONS,
+    MAX_LENGTH,
+    OPENERS,
+    Name,
+    NotationError,
+    Number,
+    Token,
+    has_doubtful_comma,
+    plain_number,
+    tokenise,
+)
+
+__all__ = [
+    "CLOSERS",
+    "FUNCTIONS",
+    "MAX_DEPTH",
+    "MAX_LENGTH",
+    "OPENERS",
+    "Name",
+    "NotationError",
+    "Number",
+    "Operation",
+    "Syntax",
+    "Token",
+    "Unknown",
+    "evaluate",
+    "has_doubtful_comma",
+    "leaves",
+    "number",
+    "parse",
+    "parse_relation",
+    "parse_tokens",
+    "plain_number",
+    "respell",
+    "tokenise",
+]

@@ -1,0 +1,189 @@
+"""The grammar of arithmetic.
+
+    sum     = product (("+" | "-") product)*
+    product = signed (("*" | "/" | nothing) signed)*
+    signed  = ("+" | "-") signed | atom "%"? ("^" signed)?
+    atom    = number | name | bracket sum bracket | function atom | "frac" atom atom
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from bayesym.notation.spelling import respell
+from bayesym.notation.tokens import (
+    CLOSERS,
+    FUNCTIONS,
+    OPENERS,
+    Name,
+    NotationError,
+    Number,
+    Token,
+    has_doubtful_comma,
+    plain_number,
+    tokenise,
+)
+
+MAX_DEPTH = 50
+RELATIONS = ("=", "≠", "<", ">", "≤", "≥")
+_HALF, _HUNDRED = Number(Fraction(1, 2), "0.5"), Number(Fraction(100), "100")
+
+
+class Operation(NamedTuple):
+    """A sum (+) or product (*) of any length, a power (^), or one of `negative`, `inverse`, `exp` and `ln`."""
+
+    sign: str
+    operands: tuple[Syntax, ...]
+
+
+Syntax = Number | Name | Operation
+
+
+def leaves(syntax: Syntax) -> Iterator[Number | Name]:
+    if isinstance(syntax, Operation):
+        for operand in syntax.operands:
+            yield from leaves(operand)
+    else:
+        yield syntax
+
+
+def parse(text: str, symbols: Collection[str] = ()) -> Syntax:
+    """An author's value: arithmetic, with no words around it."""
+    return plain_number(text) or parse_tokens(_author_tokens(text, symbols))
+
+
+def parse_relation(text: str, symbols: Collection[str] = ()) -> tuple[list[Syntax], list[str]]:
+    """The sides of `a < b ≤ c`, and the relations between them."""
+    sides: list[list[Token]] = [[]]
+    relations = []
+    for token in _author_tokens(text, symbols):
+        if isinstance(token.item, str) and token.item in RELATIONS:
+            relations.append(token.item)
+            sides.append([])
+        else:
+            sides[-1].append(token)
+    if not relations:
+        raise NotationError("it needs one of =, !=, <, >, <= and >=")
+    return [parse_tokens(side) for side in sides], relations
+
+
+def _author_tokens(text: str, symbols: Collection[str]) -> list[Token]:
+    tokens = tokenise(text, symbols, respell=respell)
+    if has_doubtful_comma(text) and tokens != tokenise(text, symbols, thousands=True, respell=respell):
+        raise NotationError("its comma could mark thousands or decimals; drop it, or use a point")
+    return tokens
+
+
+def parse_tokens(tokens: Sequence[Token]) -> Syntax:
+    parser = _Parser(tokens)
+    syntax = parser.sum()
+    if parser.next is not None:
+        raise parser.stuck()
+    return syntax
+
+
+def _quotient(top: Syntax, bottom: Syntax) -> Operation:
+    return Operation("*", (top, Operation("inverse", (bottom,))))
+
+
+class _Parser:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self.tokens, self.position, self.depth = tokens, -1, 0
+        self.next: Number | Name | str | None = None
+        self.take()
+
+    def take(self) -> Number | Name | str | None:
+        taken = self.next
+        self.position += 1
+        self.next = self.tokens[self.position].item if self.position < len(self.tokens) else None
+        return taken
+
+    def stuck(self) -> NotationError:
+        if self.next is None:
+            return NotationError("it stops short, or a bracket is not closed")
+        return NotationError(f"`{self.next if isinstance(self.next, str) else self.next.text}` is out of place")
+
+    def sum(self) -> Syntax:
+        terms = [self.product()]
+        while self.next in ("+", "-"):
+            terms.append(self.product() if self.take() == "+" else Operation("negative", (self.product(),)))
+        return Operation("+", tuple(terms)) if len(terms) > 1 else terms[0]
+
+    def product(self) -> Syntax:
+        factors = [self.signed()]
+        while True:
+            if self.next == "*":
+                self.take()
+                factors.append(self.signed())
+            elif self.next == "/":
+                self.take()
+                first = self.next
+                factors.append(Operation("inverse", (self.signed(),)))
+                touching = self.next is not None and not self.tokens[self.position].spaced
+                if touching and (isinstance(self.next, Name) or (first in OPENERS and self.next in OPENERS)):
+                    raise NotationError("it is not clear what the division takes in; add brackets or a *")
+            elif self.at_implicit_factor():
+                factors.append(self.signed())
+            else:
+                return Operation("*", tuple(factors)) if len(factors) > 1 else factors[0]
+
+    def at_implicit_factor(self) -> bool:
+        if isinstance(self.next, Number):
+            return self.tokens[self.position - 1].item in CLOSERS
+        return isinstance(self.next, Name) or self.next in OPENERS or self.at_function()
+
+    def at_function(self) -> bool:
+        return isinstance(self.next, str) and (self.next in FUNCTIONS or self.next.startswith(("log", "√")))
+
+    def signed(self) -> Syntax:
+        self.descend()
+        if self.next in ("+", "-"):
+            syntax = self.signed() if self.take() == "+" else Operation("negative", (self.signed(),))
+        else:
+            syntax = self.atom()
+            if self.next == "%":
+                self.take()
+                syntax = _quotient(syntax, _HUNDRED)
+            if self.next == "^":
+                self.take()
+                exponent = self.signed()
+                syntax = Operation("^", (syntax, exponent))
+        self.depth -= 1
+        return syntax
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_DEPTH + 1:
+            raise NotationError(f"it is nested more than {MAX_DEPTH} levels deep")
+
+    def atom(self) -> Syntax:
+        item = self.next
+        if isinstance(item, Number | Name):
+            self.take()
+            return item
+        if item in OPENERS:
+            self.take()
+            inner = self.sum()
+            if self.next not in CLOSERS:
+                raise self.stuck()
+            self.take()
+            return inner
+        if not self.at_function():
+            raise self.stuck()
+        self.descend()
+        syntax = self.function(str(self.take()))
+        self.depth -= 1
+        return syntax
+
+    def function(self, name: str) -> Syntax:
+        argument = self.atom()
+        if name == "frac":
+            return _quotient(argument, self.atom())
+        if name in ("sqrt", "√"):
+            return Operation("^", (argument, _HALF))
+        if name == "exp":
+            return Operation("exp", (argument,))
+        logarithm, base = Operation("ln", (argument,)), name.lstrip("logn")
+        return _quotient(logarithm, Operation("ln", (Number(Fraction(base), base),))) if base else logarithm
