@@ -28,6 +28,7 @@ HALF = Stack(Digits("1"), Digits("2"))
         (row("3 /", HALF), "3/(1/2)"),
         (Stack(Digits("1/100"), HALF), "(1/100)/(1/2)"),
         (Stack(Digits("1"), call("p", "1 − p")), "1/(p(1 − p))"),
+        (row("1 /", Stack(row("49 p"), Digits("50"))), "1/(49 p/50)"),
         (Stack(P("D", "h"), P("D")), "P(D | h)/P(D)"),
         (Script(HALF, sup=HALF), "(1/2)^(1/2)"),
         (Script(Script(Letter("x"), sup=Digits("2")), sup=Digits("3")), "(x^2)^3"),

@@ -90,7 +90,7 @@ class _Writer:
             case doc.Equations(lines):
                 # MathML cannot break its own lines, so a display that a phone needs broken is there twice.
                 wide, narrow = (self.equations(lines, room) for room in (_WIDE, _NARROW))
-                if self.tex_maths or wide.replace(' class="long"', "") == narrow:
+                if self.tex_maths or wide.replace(' long">', '">') == narrow:
                     return f'<div class="scroll">{wide}</div>'
                 return f'<div class="scroll page">{wide}</div>\n<div class="scroll phone" hidden>{narrow}</div>'
             case doc.Table():
@@ -106,8 +106,10 @@ class _Writer:
             left = self.maths(run.left, display=True) if run.left else ""
             right = "&#8195;" * run.indent + self.maths(run.right, display=True, continues=True)
             reason = self.inline(run.reason)
-            start = '<tr class="long">' if run.is_crowded(_WIDE) and room == _WIDE else "<tr>"
-            return f'{start}<td style="text-align:right">{left}</td><td>{right}</td><td>{reason}</td></tr>'
+            classes = " ".join([run.bond.name.lower(), *["long"] * (run.is_crowded(_WIDE) and room == _WIDE)])
+            return (
+                f'<tr class="{classes}"><td style="text-align:right">{left}</td><td>{right}</td><td>{reason}</td></tr>'
+            )
 
         share = min((run.share for run in runs(lines, _WIDE)), default=0)
         opening = f'<table class="equations" role="presentation" style="--reasons:{share:.0%}">'

@@ -13,15 +13,16 @@ _STYLE = r"""% The page.
 \setlength{\emergencystretch}{8em}
 \makeatletter\setlength{\@mathmargin}{1.5em}\makeatother
 \setlength{\jot}{0.5em}
+\setlength{\partopsep}{0.5em}
 \renewcommand{\arraystretch}{1.15}
 \allowdisplaybreaks[1]
 \raggedbottom
 \clubpenalty=10000
 \widowpenalty=10000
 \makeatletter
-\renewcommand{\section}{\@startsection{section}{1}{0pt}{-3ex plus -1ex}{0.5ex}%
+\renewcommand{\section}{\@startsection{section}{1}{0pt}{-3.5ex plus -1ex}{0.5ex}%
   {\raggedright\Large\bfseries\boldmath\color{accent}}}
-\renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}{-2ex plus -1ex}{0.1ex}%
+\renewcommand{\subsection}{\@startsection{subsection}{2}{0pt}{-2.5ex plus -1ex}{0.1ex}%
   {\raggedright\large\bfseries\boldmath\color{accent}}}
 \makeatother
 \newcommand{\heading}[2]{{\raggedright{\LARGE\bfseries#1\par}{\color{muted}#2\par}}%

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import pairwise
 from math import inf
 from typing import TypeVar
@@ -13,7 +14,7 @@ from bayesym import document as doc
 from bayesym.maths import RELATIONS, Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
 from bayesym.render.inlines import cells, inlines
 from bayesym.render.plain import plain
-from bayesym.render.rows import is_spaced, is_tall, is_unary, items, slashed, whole
+from bayesym.render.rows import guarded, is_spaced, is_tall, is_unary, items, slashed, whole
 
 T = TypeVar("T", bound=doc.Text)
 
@@ -40,7 +41,7 @@ _GLYPHS = {
     for char in chars
 }
 _SIGNS = {"/": 0.5, ",": 0.45, "|": 0.84, ":": 0.84, "¬": 0.67, "⇒": 1.56} | dict.fromkeys("+−×", 1.23)
-_SEAMS = (RELATIONS, ("+", "−"), ("|",), (",",), ("×", "/", "⋯"))
+_SEAMS = ((",",), RELATIONS, ("+", "−"), ("|",), ("×", "/"))
 
 
 def width(text: doc.Text) -> float:
@@ -83,12 +84,14 @@ def height(math: Math) -> float:
     match math:
         case Stack(top, bottom):
             count = len(piled(top)) + len(piled(bottom))
-            limits = sum(is_tall(part) for part in (top, bottom))
-            return (2.45 if count == 2 else 1.55 * count) + 0.2 * limits
+            extra = sum(height(part) - 1.2 for part in (top, bottom))
+            return (2.3 if count == 2 else 1.65 * count) + 0.4 * extra
         case Row(row):
             return max(map(height, row), default=1.2)
-        case Brackets(inner) | Root(inner) | Script(inner):
-            return height(inner) + 0.1
+        case Root(inner):
+            return height(inner) + (0.9 if is_tall(inner) else 0.3)
+        case Brackets(inner) | Script(inner):
+            return height(inner) + 0.2
         case _:
             return 2.5 if isinstance(math, Over) else 1.2
 
@@ -119,8 +122,14 @@ def packed(pieces: Iterable[T], room: float) -> list[list[T]]:
 
 
 def words(text: str, room: float) -> list[str]:
-    """Text cut after its spaces, and within any word that is wider than the room."""
-    return ["".join(part) for word in re.findall(r"[^ ]+ *| +", text) for part in packed(word, room)]
+    """Text cut after its spaces. A word that is wider than the room is cut after its hyphens, or else anywhere."""
+    found = re.findall("[^ ]+ *| +", text)
+    parts = [part for word in found for part in (_parts(word) if width(word) > room else [word])]
+    return ["".join(letters) for part in parts for letters in packed(part, room)]
+
+
+def _parts(text: str) -> list[str]:
+    return re.split(r"(?<=[ -])(?=\w)", text)
 
 
 def wrapped(text: str, room: float) -> list[str]:
@@ -155,9 +164,13 @@ def _opened(math: Math, room: float) -> list[Math]:
     match math:
         case Row():
             row = items(math)
-            return [part for item in row for part in _opened(_alone(item, room) if row[1:] else item, room)]
+            return [
+                part
+                for i in range(len(row))
+                for part in _opened(guarded(row, i) if width(row[i]) > room else row[i], room)
+            ]
         case Stack():
-            return [pile] if (pile := _pile(math, room)) else _opened(slashed(math), room)
+            return [other] if isinstance(other := _refolded(math, room), Stack) else _opened(other, room)
         case Brackets(inner, pair):
             return [Sign(pair[0]), *_opened(inner, room), Sign(pair[1])]
         case Root(inner):
@@ -176,22 +189,25 @@ def _opened(math: Math, room: float) -> list[Math]:
             return [math]
 
 
-def _alone(item: Math, room: float) -> Math:
-    """A fraction that must be slashed keeps apart from its neighbours."""
-    return Brackets(item) if isinstance(item, Stack) and width(item) > room and not _pile(item, room) else item
-
-
-def _pile(fraction: Stack, room: float) -> Stack | None:
-    """The fraction with its top and bottom broken into lines, if a few will do."""
+def _refolded(fraction: Stack, room: float) -> Math:
+    """A wide fraction as 1/n × (top) if its bottom is short, else on a few lines about the rule, else slashed."""
+    if width(fraction.bottom) < room / 4:
+        return Row((Stack(Digits("1"), fraction.bottom), Sign("×"), whole(fraction.top)))
     top, bottom = (broken(part, room - 0.5) for part in (fraction.top, fraction.bottom))
-    if len(top) + len(bottom) > 6:
-        return None
+    if len(top) + len(bottom) > 5:
+        return slashed(fraction)
     return Stack(*(Row(tuple(part for line in lines for part in (BREAK, line))[1:]) for lines in (top, bottom)))
 
 
 def broken(math: Math, room: float) -> list[Row]:
-    """The lines of a formula."""
-    return [Row(tuple(line)) for line in packed(terms(math, room - 0.5), room - 0.5)]
+    """The lines of a formula. A product that is cut between two factors shows its sign."""
+    if width(math) <= room:
+        return [Row((math,))]
+    lines = [items(Row(tuple(line))) for line in packed(terms(math, room - 1.3), room - 1.3)]
+    for above, line in pairwise(lines):
+        if isinstance(above[-1], Brackets) and isinstance(line[0], Letter | Brackets | Script | Stack):
+            line.insert(0, Sign("×"))
+    return [Row(tuple(line)) for line in lines]
 
 
 def flowed(text: doc.Text, room: float) -> list[list[doc.Text]]:
@@ -212,6 +228,14 @@ def _breakable(text: doc.Text, room: float) -> Iterator[doc.Text]:
                 yield from terms(slashed(inline), room)
 
 
+class Bond(IntEnum):
+    """What a printed line shares with the one above: the more, the worse a place to turn the page."""
+
+    NONE = 0
+    CHAIN = 1
+    LINE = 2
+
+
 @dataclass(frozen=True)
 class Run:
     """One printed line of a display: `left` ends at the margin, and `right` starts `indent` ems after it."""
@@ -220,8 +244,7 @@ class Run:
     indent: int
     right: Row
     reason: doc.Text = ""
-    continues: bool = False
-    """Whether it belongs to the same equation as the line above."""
+    bond: Bond = Bond.LINE
     end: float = 0
     """How far across the display it reaches."""
     share: float = REASONS
@@ -240,24 +263,38 @@ def runs(lines: Sequence[doc.Line], room: float) -> list[Run]:
     apart = margin > room / 2 or (margin > room / 4 and margin + max(map(width, rights)) + 2 > room)
     margin, indent = (0, 1) if apart else (margin, 0)
     result: list[Run] = []
-    for line, left, right in zip(lines, lefts, rights, strict=True):
-        above = broken(left, room - 2) if apart and left else []
-        first, *rest = broken(right, room - margin - indent - 1.5)
-        found = [Run(None, 2 * bool(number), part) for number, part in enumerate(above)]
-        found.append(Run(None if apart else left, indent, Row((Sign(line.relation), first))))
-        found += [Run(None, indent + 1, part) for part in rest]
+    for line, left, right, following in zip(lines, lefts, rights, [*lefts[1:], True], strict=False):
+        relation = Sign(line.relation)
+        if apart and left and following and width([left, relation, right]) <= room:
+            found = [Run(None, 0, Row((left, relation, right)))]  # No later line needs to align with it.
+        else:
+            above = broken(left, room - 2) if apart and left else []
+            first, *rest = broken(right, room - margin - indent - 1.5)
+            found = [Run(None, 2 * bool(number), part) for number, part in enumerate(above)]
+            found.append(Run(None if apart else left, indent, Row((relation, first))))
+            found += [Run(None, indent + 1, part) for part in rest]
+        found[0] = replace(found[0], bond=Bond.NONE if left else Bond.CHAIN)
         found[-1] = replace(found[-1], reason=line.reason)
-        for number, run in enumerate(found):
-            result.append(replace(run, end=margin + run.indent + width(run.right), continues=number > 0))
+        result += [replace(run, end=margin + run.indent + width(run.right)) for run in found]
     return _with_reasons(result, room)
 
 
 def _with_reasons(found: list[Run], room: float) -> list[Run]:
-    """Reasons start in one column, as near to the equations as these allow. A very long one takes most of a line."""
+    """Reasons start in one column, as near to the equations as these allow.
+
+    A short reason moves right to stay beside a long line. A very long one takes most of a line beneath.
+    """
     beside = [run for run in found if run.reason and not run.is_crowded(room)]
     shares = [share for share in (0.5, 0.4) if not any(replace(run, share=share).is_crowded(room) for run in beside)]
     share = max(shares, default=REASONS)
-    return [replace(run, share=0.85 if width(run.reason) > 3 * share * room else share) for run in found]
+
+    def placed(run: Run) -> Run:
+        needed = width(run.reason) / room
+        choices = [0.85] if needed > 3 * share else [share, *(less for less in (0.2, 0.15) if needed < less)]
+        places = [replace(run, share=choice) for choice in choices]
+        return next((place for place in places if not place.is_crowded(room)), places[0])
+
+    return [placed(run) if run.reason else replace(run, share=share) for run in found]
 
 
 def panels(sizes: Sequence[tuple[float, float]], room: float, gap: float) -> list[dict[int, float]]:
@@ -290,6 +327,7 @@ def column_sizes(table: doc.Table) -> list[tuple[float, float]]:
     for i in range(len(table.align)):
         heading = table.header[i] if table.header else ""
         body = max((size(row[i]) for row in (*table.rows, table.total) if row), default=0)
-        least = max([min(body, 11), size(heading) / 2.5, *map(width, _breakable(heading, 11))])
+        pieces = _parts(heading) if isinstance(heading, str) else _breakable(heading, 11)
+        least = max([min(body, 11), size(heading) / 2.5, *map(width, pieces)])
         sizes.append((min(least, 11) + 1, max(body, size(heading))))
     return sizes

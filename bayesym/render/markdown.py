@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bayesym import document as doc
-from bayesym.maths import Digits, Sign, Word
+from bayesym.maths import Digits, Math, Sign, Word
 from bayesym.render.escape import checked
 from bayesym.render.inlines import address, inlines, typed_lines
-from bayesym.render.layout import runs, terms, width, wrapped
+from bayesym.render.layout import flowed, runs, terms, width
 from bayesym.render.plain import plain
 from bayesym.render.rows import items, slashed
 from bayesym.render.symbols import portable_text
@@ -51,7 +51,7 @@ def _block(block: doc.Block) -> str:
             grid.insert(1, [_RULES[side] for side in align])
             return "\n".join(f"| {' | '.join(row)} |" for row in grid)
         case doc.Tree(root, caption):
-            return _blocks([doc.Paragraph(doc.Styled("emphasis", caption)), doc.Items([_branch(root)])])
+            return _line(doc.Styled("emphasis", caption)) + "\n\n" + "\n".join(_tree(root))
         case _:
             table = _bars(block) if isinstance(block, doc.Bars) else _plot(block)
             return _blocks([doc.Paragraph(doc.Styled("emphasis", block.caption)), *table])
@@ -77,18 +77,27 @@ def _equations(lines: Sequence[doc.Line]) -> str:
     beside = 50 - max((run.end for run in found), default=0)
     rows = []
     for run in found:
-        reason = plain(run.reason)
         rows.append(aligned(run, web=True))
-        if reason and width(reason) < beside:
-            rows[-1] += rf" && \small {portable_text(reason)}"
-        elif reason:
-            rows += [rf"&\qquad \small {portable_text(line)}" for line in wrapped(reason, 30)]
+        if 0 < width(run.reason) < beside:
+            rows[-1] += rf" && \small {_reason(run.reason)}"
+        else:
+            rows += [rf"&\qquad \small {_reason(line)}" for line in flowed(run.reason, 30)]
     return _fenced("\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}", "math") if rows else ""
 
 
-def _branch(node: doc.Branch) -> list[doc.Block]:
-    label = doc.Styled("strong", node.label) if node.marked else node.label
-    return [doc.Paragraph([node.edge and f"{node.edge} → ", label]), doc.Items([*map(_branch, node.branches)])]
+def _reason(text: doc.Text) -> str:
+    parts = [
+        formula(slashed(part), web=True) if isinstance(part, Math) else portable_text(plain(part))
+        for part in inlines(text)
+    ]
+    return " ".join(parts)
+
+
+def _tree(node: doc.Branch) -> Iterator[str]:
+    yield "- " + _line(
+        [node.edge and f"{node.edge} → ", doc.Styled("strong", node.label) if node.marked else node.label]
+    )
+    yield from ("  " + line for branch in node.branches for line in _tree(branch))
 
 
 def _bars(bars: doc.Bars) -> Iterator[doc.Table]:

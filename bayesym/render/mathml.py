@@ -6,11 +6,11 @@ from html import escape, unescape
 from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
 from bayesym.render.inlines import clean
 from bayesym.render.layout import BREAK, piled
-from bayesym.render.rows import is_spaced, is_tall, is_unary, items
+from bayesym.render.rows import FUNCTIONS, is_spaced, is_tall, is_unary, items
 
 _RELATION = ' lspace="0.278em" rspace="0.278em" stretchy="false"'
 _TIGHT = ' lspace="0" rspace="0" stretchy="false"'
-_SIGNS = {"|": _RELATION, ":": _RELATION} | dict.fromkeys("/()[]{}", _TIGHT)
+_SIGNS = {"|": _RELATION, ":": _RELATION} | dict.fromkeys("/()[]{}…", _TIGHT)
 
 
 def formula(math: Math, *, display: bool = False, continues: bool = False) -> str:
@@ -52,6 +52,10 @@ def _row(row: list[Math], continues: bool = False) -> str:
     return "".join(parts)
 
 
+def _name(operator: str) -> str:
+    return escape(operator).replace("arg", "arg&#8201;")
+
+
 def _element(math: Math) -> str:
     match math:
         case Row() if BREAK in math.items:
@@ -67,8 +71,8 @@ def _element(math: Math) -> str:
             tag = "m" + "sub" * bool(sub) + "sup" * bool(sup) if sub or sup else "mrow"
             return f"<{tag}>{''.join(_element(part) for part in (base, sub, sup) if part)}</{tag}>"
         case Over(operator, under):
-            name = escape(operator.replace("arg", "arg\u2009"))
-            return f'<munder><mo movablelimits="true" lspace="0" rspace="0.17em">{name}</mo>{_element(under)}</munder>'
+            name = f'<mo movablelimits="true" lspace="0.17em" rspace="0.17em">{_name(operator)}</mo>'
+            return f"<munder>{name}{_element(under)}</munder>"
         case Root(inner):
             return f"<msqrt>{_element(inner)}</msqrt>"
         case Brackets(inner, pair):
@@ -79,5 +83,7 @@ def _element(math: Math) -> str:
             return f"<mi>{escape(clean(text))}</mi>"
         case Digits(text):
             return f"<mn>{escape(clean(text))}</mn>"
+        case Word(text) if text in FUNCTIONS:
+            return f"<mi>{_name(text)}</mi>"
         case Word(text):
             return f"<mtext>{re.sub('^ | $', '&#160;', escape(clean(text)))}</mtext>"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
 
-FUNCTIONS = ("ln", "log", "exp")
+FUNCTIONS = ("ln", "log", "exp", "argmax", "argmin")
 _NAMES = (Letter("P"), Word("count"), Word("odds"), *map(Word, FUNCTIONS))
 
 
@@ -62,11 +62,16 @@ def slashed(math: Math, *, keep_outer: bool = False) -> Math:
     match math:
         case Row():
             row = items(math)
-            return Row(tuple(slashed(_guarded(row, i, keep_outer), keep_outer=keep_outer) for i in range(len(row))))
+            return Row(
+                tuple(slashed(guarded(row, i, stacked=keep_outer), keep_outer=keep_outer) for i in range(len(row)))
+            )
         case Stack(top, bottom):
             if keep_outer:
                 return Stack(slashed(top), slashed(bottom))
-            return Row((slashed(whole(top)), Sign("/"), slashed(whole(bottom))))
+            factors = all(
+                isinstance(item, Letter | Brackets | Script | Root) or _is_number(item) for item in items(top)
+            )
+            return Row((slashed(top if factors else whole(top)), Sign("/"), slashed(whole(bottom))))
         case Script(base, sub, sup):
             base = Brackets(base) if sup and _needs_brackets(base) else base
             return Script(slashed(base, keep_outer=keep_outer), sub and slashed(sub), sup and slashed(sup))
@@ -83,14 +88,18 @@ def whole(math: Math) -> Math:
     return math if is_single(math) else Brackets(math)
 
 
+def _is_number(math: Math) -> bool:
+    return isinstance(math, Digits) and is_single(math)
+
+
 def _needs_brackets(base: Math) -> bool:
     return not is_single(base) or any(isinstance(item, Script) and item.sup for item in items(base))
 
 
-def _guarded(row: list[Math], place: int, keep_outer: bool) -> Math:
+def guarded(row: list[Math], place: int, *, stacked: bool = False) -> Math:
     """A slashed fraction goes in brackets where a neighbour could be read as part of it."""
     item = row[place]
-    fraction = (isinstance(item, Stack) and not keep_outer) or (isinstance(item, Digits) and "/" in item.text)
+    fraction = (isinstance(item, Stack) and not stacked) or (isinstance(item, Digits) and "/" in item.text)
     beside = row[max(place - 1, 0) : place] + row[place + 1 : place + 2]
     bound = any(near == Sign("/") or not isinstance(near, Sign) for near in beside)
     return Brackets(item) if fraction and bound else item

@@ -3,14 +3,15 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from bayesym.document import Block, Document, Heading, Text
 from bayesym.render import preamble
-from bayesym.render.layout import flowed
+from bayesym.render.layout import Bond, flowed
 from bayesym.render.tex import inline
 from bayesym.render.typeset import Page, Part, Piece, joined
 
-_ROOM, _DEPTH = 40.5, 20.5
+_ROOM, _DEPTH = 40.5, 21.3
 _CLASS = r"\documentclass[10pt,aspectratio=169,fleqn,t]{beamer}"
 _STYLE = r"""% The slides.
 \usefonttheme{serif}
@@ -24,7 +25,6 @@ _STYLE = r"""% The slides.
 \setbeamertemplate{footline}{\hfill\color{muted}\insertframenumber\hspace{4mm}\vskip3mm}
 \setlength{\jot}{0.5em}
 \setlength{\parskip}{0.5em}
-\renewcommand{\arraystretch}{1.15}
 \makeatletter
 \setlength{\@mathmargin}{1.5em}
 \g@addto@macro\normalsize{\abovedisplayskip=0.5em \belowdisplayskip=0.5em}
@@ -65,7 +65,7 @@ def _sections(document: Document) -> list[tuple[Text, list[Block]]]:
             sections[-1][1].append(block)
         elif sections and not sections[-1][1]:
             sections[-1] = ([sections[-1][0], " · ", block.text], [])
-        else:
+        elif block.text:
             sections.append((block.text, []))
     return sections
 
@@ -80,7 +80,7 @@ def _cut(parts: Sequence[Part], depth: float) -> Iterator[list[Part]]:
         if part.height <= spare:
             frame.append(part)
             continue
-        count = _fitting(part, spare) if part.kind == "display" or part.height > depth else 0
+        count = _fitting(part, spare, depth) if part.kind == "display" or part.height > depth else 0
         if count or not frame:
             frame.append(replace(part, pieces=part.pieces[: count or 1]))
             part = replace(part, pieces=part.pieces[count or 1 :])
@@ -93,10 +93,19 @@ def _cut(parts: Sequence[Part], depth: float) -> Iterator[list[Part]]:
         yield frame
 
 
-def _fitting(part: Part, spare: float) -> int:
-    """How many pieces to take now: all that fit, ending with a whole equation where possible, and not just one."""
-    counts = [n for n in range(2, len(part.pieces)) if replace(part, pieces=part.pieces[:n]).height <= spare]
-    return max(counts, key=lambda n: (not part.pieces[n].continues, n), default=0)
+def _fitting(part: Part, spare: float, depth: float) -> int:
+    """How many pieces to take now. A chain of equations is cut only if a frame of its own could not hold it."""
+
+    def height(start: int, end: int) -> float:
+        return replace(part, pieces=part.pieces[start:end]).height
+
+    total = len(part.pieces)
+    counts = list(takewhile(lambda count: height(0, count) <= spare, range(1, total)))
+    if part.kind != "display":
+        return max((count for count in counts if min(count, total - count) >= min(3, total // 2)), default=0)
+    best = max(counts, key=lambda count: (-part.pieces[count].bond, count < total - 1, count), default=0)
+    chain = next((count for count in range(1, total) if part.pieces[count].bond == Bond.NONE), total)
+    return 0 if height(0, chain) <= depth and best < chain else best
 
 
 def _revealed(parts: Sequence[Part]) -> list[Part]:
@@ -107,7 +116,7 @@ def _revealed(parts: Sequence[Part]) -> list[Part]:
         if part.kind == "display":
             pieces: list[Piece] = []
             for piece in part.pieces:
-                click += not (piece.continues and pieces) and not (pending and not pieces)
+                click += piece.bond != Bond.LINE if pieces else not pending
                 pieces.append(replace(piece, source=rf"\step{{{click}}}{{{piece.source}}}"))
             part, pending = replace(part, pieces=pieces), False
         elif not shown or (pending and part.kind != "answer"):

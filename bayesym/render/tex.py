@@ -23,7 +23,7 @@ def formula(math: Math, *, web: bool = False) -> str:
 
     match math:
         case Row() if BREAK in math.items:
-            return r"\begin{gathered} " + r" \\ ".join(map(tex, piled(math))) + r" \end{gathered}"
+            return r"\begin{gathered} " + r" \\ {}".join(map(tex, piled(math))) + r" \end{gathered}"
         case Row():
             row = items(math)
             return "".join(_gap(row, place) + tex(item) for place, item in enumerate(row))
@@ -46,7 +46,7 @@ def formula(math: Math, *, web: bool = False) -> str:
         case Digits(digits) if re.fullmatch(r"[0-9.,%/]+", digits):
             return digits.replace(",", "{,}").replace("%", r"\%")
         case Word(word) if _is_function(math):
-            return "\\" + word
+            return "\\" + word.replace("arg", "arg\\")
         case _:
             return portable_text(clean(math.text)) if web else rf"\text{{{escape(math.text)}}}"
 

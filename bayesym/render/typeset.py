@@ -6,13 +6,14 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from bayesym import document as doc
 from bayesym.render import figures, tikz
 from bayesym.render.escape import escape
 from bayesym.render.inlines import inlines, typed_lines
-from bayesym.render.layout import REASONS, Run, column_sizes, flowed, height, panels, runs, width
+from bayesym.render.layout import REASONS, Bond, Run, column_sizes, flowed, height, panels, runs, width
 from bayesym.render.tex import aligned, inline
 
 LEADING = 1.2
@@ -25,7 +26,7 @@ class Piece:
 
     source: str
     height: float
-    continues: bool = False
+    bond: Bond = Bond.NONE
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,15 @@ class Part:
         return self.padding + sum(piece.height for piece in self.pieces)
 
     def __str__(self) -> str:
-        body = (" \\\\\n" if self.kind == "display" else "\n").join(piece.source for piece in self.pieces)
+        ends = [_line_end(*pair) if self.kind == "display" else "" for pair in pairwise(self.pieces)]
+        body = "\n".join(piece.source + end for piece, end in zip(self.pieces, [*ends, ""], strict=True))
         depth = self.head.count(r"\begin") or self.head.count("{%")
         return "\n".join(filter(None, [self.head, textwrap.indent(body, "  " * depth), self.foot]))
+
+
+def _line_end(above: Piece, below: Piece) -> str:
+    """Space before a new equation, and no page break just after the first line of one."""
+    return r" \\[0.3em]" if below.bond == Bond.NONE else r" \\*" if above.bond == Bond.NONE else r" \\"
 
 
 def joined(parts: Sequence[Part]) -> str:
@@ -96,7 +103,7 @@ class Page:
                 yield from self._list(block)
             case doc.Equations(lines):
                 pieces = [self._step(run) for run in runs(lines, self.room - 1.5)]
-                yield Part("display", pieces, r"\begin{align*}", r"\end{align*}", 1.2)
+                yield Part("display", pieces, r"\begin{align*}", r"\end{align*}", 0.5)
             case doc.Table():
                 sizes = column_sizes(block)
                 for panel in panels(sizes, self.room / SMALL, gap=1.4):
@@ -147,7 +154,7 @@ class Page:
             source += "\n    " + _fill_row(rf"\reason{share}{{{inline(run.reason, column)}}}")
             depth = 1.1 * lines
             size = size + depth + 0.3 if run.is_crowded(self.room - 1.5) else max(size, size / 2 + depth - 0.2)
-        return Piece(source, size, run.continues)
+        return Piece(source, size + 0.3 * (run.bond == Bond.NONE), run.bond)
 
     def _table(self, table: doc.Table, panel: dict[int, float]) -> Part:
         """Some columns of a table, each with the width that it wraps at, or 0."""
@@ -155,7 +162,7 @@ class Page:
         def row(cells: Sequence[doc.Text], before: str = "") -> Piece:
             source = " & ".join(inline(cells[i], cap or 1000) for i, cap in panel.items())
             lines = max((len(flowed(cells[i], cap * 0.95)) for i, cap in panel.items() if cap), default=1)
-            return Piece(before + _fill_row(source) + r" \\", max(lines, 1) * 1.1 + 0.17 + 0.5 * bool(before))
+            return Piece(before + _fill_row(source) + r" \\", max(lines, 1) * 1.1 + 0.5 * bool(before))
 
         ragged = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
         columns = "".join(
@@ -166,15 +173,19 @@ class Page:
         header = row(table.header) if table.header else Piece("", 0)
         top = "\\toprule" + f"\n{header.source}\n\\midrule" * bool(table.header)
         name = "tabular"
-        if not self.depth and sum(piece.height for piece in pieces) > 24:
+        if not self.depth and sum(piece.height for piece in pieces) > 20:
             name, top = "longtable", top + "\n\\endhead"
         head = f"\\begin{{center}}\\small\n  \\begin{{{name}}}{{{columns}}}\n{textwrap.indent(top, '    ')}"
         foot = f"    \\bottomrule\n  \\end{{{name}}}\n\\end{{center}}"
-        return Part("other", pieces or [Piece("", 0)], head, foot, header.height + 3)
+        return Part("other", pieces or [Piece("", 0)], head, foot, header.height + 2.4)
 
     def _figure(self, figure: doc.Figure) -> Part:
         drawing = figures.draw(figure)
         caption = len(flowed(figure.caption, self.room)) * LEADING
-        scale = min(0.9, (self.room - 0.5) / drawing.width, max((self.depth or 45) - caption - 2.6, 4) / drawing.height)
+        scale = min(
+            1 if self.depth else 0.9,
+            (self.room - 0.5) / drawing.width,
+            max((self.depth or 45) - caption - 2.6, 4) / drawing.height,
+        )
         source = tikz.picture(drawing, scale) + "\n" + fill(rf"\legend{{{inline(figure.caption, self.room)}}}")
         return Part("other", [Piece(source, scale * drawing.height + caption)], r"\begin{center}", r"\end{center}", 2.4)
