@@ -1,5 +1,6 @@
 """HTML: one page that needs no network and no script, or the same content for a notebook or a platform."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
@@ -10,7 +11,7 @@ from bayesym.maths import Math
 from bayesym.render import figures, mathml, svg, tex
 from bayesym.render.escape import checked
 from bayesym.render.inlines import address, curled, inlines, typed_lines
-from bayesym.render.layout import Run, runs, terms, width
+from bayesym.render.layout import REASONS, Run, column_sizes, panels, runs, terms, width
 from bayesym.render.plain import plain
 from bayesym.render.rows import slashed
 
@@ -40,6 +41,7 @@ main {{ margin: auto; }}
 _TAGS = {"strong": "strong", "emphasis": "em", "code": "code"}
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _INERT = {ord(char): f"<span>{char}</span>" for char in "\\$"}
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:?)]+")  # Browsers would break before the stop.
 _WIDE, _NARROW = 41, 20.5  # Ems across a page and a phone.
 
 
@@ -88,40 +90,49 @@ class _Writer:
             case doc.Items(entries):
                 return "\n".join(["<ul>", *(f"<li>{self.blocks(entry)}</li>" for entry in entries), "</ul>"])
             case doc.Equations(lines):
-                # MathML cannot break its own lines, so a display that a phone needs broken is there twice.
-                wide, narrow = (self.equations(lines, room) for room in (_WIDE, _NARROW))
-                if self.tex_maths or wide.replace(' long">', '">') == narrow:
-                    return f'<div class="scroll">{wide}</div>'
-                return f'<div class="scroll page">{wide}</div>\n<div class="scroll phone" hidden>{narrow}</div>'
+                return self.equations(lines)
             case doc.Table():
-                return f'<div class="scroll">{self.table(block)}</div>'
+                found = panels(column_sizes(block), _WIDE, gap=1.3)  # A phone can scroll sideways, but paper cannot.
+                return "\n".join(f'<div class="scroll">{self.table(block, list(panel))}</div>' for panel in found)
             case _ if self.tex_maths:
                 return ""
             case _:
                 picture = svg.picture(figures.draw(block), _description(block))
                 return f"<figure>{picture}<figcaption>{self.inline(block.caption)}</figcaption></figure>"
 
-    def equations(self, lines: Sequence[doc.Line], room: float) -> str:
-        def row(run: Run) -> str:
+    def equations(self, lines: Sequence[doc.Line]) -> str:
+        """MathML cannot break its own lines, so a display that a phone needs broken is there twice."""
+        wide, narrow = runs(lines, _WIDE), runs(lines, _NARROW)
+        if self.tex_maths or [run.right for run in wide] == [run.right for run in narrow]:
+            return f'<div class="scroll">{self.display(wide)}</div>'
+        return (
+            f'<div class="scroll page">{self.display(wide)}</div>\n'
+            f'<div class="scroll phone" hidden>{self.display(narrow)}</div>'
+        )
+
+    def display(self, found: Sequence[Run]) -> str:
+        beside = [run for run in found if run.reason and not run.is_crowded(_WIDE)]
+        share = min((run.share for run in beside), default=REASONS)
+        rows = []
+        for run in found:
             left = self.maths(run.left, display=True) if run.left else ""
             right = "&#8195;" * run.indent + self.maths(run.right, display=True, continues=True)
-            reason = self.inline(run.reason)
-            classes = " ".join([run.bond.name.lower(), *["long"] * (run.is_crowded(_WIDE) and room == _WIDE)])
-            return (
-                f'<tr class="{classes}"><td style="text-align:right">{left}</td><td>{right}</td><td>{reason}</td></tr>'
+            rows.append(
+                f'<tr class="{run.bond.name.lower()}{" long" * (run not in beside)}">'
+                f'<td style="text-align:right">{left}</td><td>{right}</td><td>{self.inline(run.reason)}</td></tr>'
             )
-
-        share = min((run.share for run in runs(lines, _WIDE)), default=0)
         opening = f'<table class="equations" role="presentation" style="--reasons:{share:.0%}">'
-        return "\n".join([opening, *map(row, runs(lines, room)), "</table>"])
+        return "\n".join([opening, *rows, "</table>"])
 
-    def table(self, table: doc.Table) -> str:
+    def table(self, table: doc.Table, columns: list[int]) -> str:
         def section(name: str, rows: Sequence[Sequence[doc.Text]], tag: str = "td") -> list[str]:
-            lines = ["<tr>" + "".join(map(cell, [tag] * len(row), table.align, row)) + "</tr>" for row in rows if row]
+            lines = [
+                "<tr>" + "".join(cell(tag, table.align[i], row[i]) for i in columns) + "</tr>" for row in rows if row
+            ]
             return [f"<{name}>", *lines, f"</{name}>"] if lines else []
 
         def cell(tag: str, side: str, text: doc.Text) -> str:
-            wraps = ' class="prose"' * (width(text) > 14)
+            wraps = ' class="prose"' * (width(text) > 12)
             return f'<{tag}{wraps} style="text-align:{_SIDES[side]}">{self.inline(text)}</{tag}>'
 
         parts = section("thead", [table.header], "th") + section("tbody", table.rows) + section("tfoot", [table.total])
@@ -150,7 +161,7 @@ class _Writer:
                 case _:
                     pieces = terms(slashed(part), 1000 if self.tex_maths else _NARROW - 4)
                     parts.append("<wbr>".join(self.maths(piece, continues=n > 0) for n, piece in enumerate(pieces)))
-        return "".join(parts)
+        return _PUNCTUATED.sub(r'<span class="whole">\g<0></span>', "".join(parts))
 
     def authored(self, maths: doc.Tex) -> str | None:
         if (source := checked(maths.source, web=True)) is None:

@@ -291,8 +291,9 @@ def _with_reasons(found: list[Run], room: float) -> list[Run]:
     def placed(run: Run) -> Run:
         needed = width(run.reason) / room
         choices = [0.85] if needed > 3 * share else [share, *(less for less in (0.2, 0.15) if needed < less)]
+        beneath = replace(run, share=REASONS if needed < REASONS else choices[0])
         places = [replace(run, share=choice) for choice in choices]
-        return next((place for place in places if not place.is_crowded(room)), places[0])
+        return next((place for place in places if not place.is_crowded(room)), beneath)
 
     return [placed(run) if run.reason else replace(run, share=share) for run in found]
 
