@@ -18,6 +18,7 @@ from bayesym.values import Choice, Undefined
 
 Numbers = Literal["both", "fractions", "decimals"]
 _LONGEST_FRACTION = 10**11
+_LONGEST_PUT_IN = 10**7
 _LONGEST_DECIMAL = 8
 _MOST_LINES = 24
 
@@ -55,7 +56,9 @@ class Board:
             return None
         full = values.digits(value)
         as_decimal = self.numbers == "decimals" or quantity.is_decimal or quantity.role in ("mean", "variance", "sd")
-        if value.is_Integer or (as_decimal and self.numbers != "fractions" and rationals.figures(full) <= _LONGEST_DECIMAL):
+        if value.is_Integer or (
+            as_decimal and self.numbers != "fractions" and rationals.figures(full) <= _LONGEST_DECIMAL
+        ):
             return Digits(str(value)) if value.is_Integer and value >= 0 else _numeral(full.normalize())
         if self.numbers == "decimals" or max(abs(value.p), value.q) >= _LONGEST_FRACTION:
             return None
@@ -64,7 +67,10 @@ class Board:
     def put_in(self, quantity: Quantity) -> tuple[str, Math]:
         """As it stands in a later formula: as written, as unreduced counts, exactly, or else rounded."""
         counts = None if self.numbers == "decimals" else _unreduced(quantity)
-        form = quantity.written or counts or self.exact(quantity)
+        is_unwieldy = (
+            self.numbers == "both" and not quantity.is_decimal and getattr(quantity.value, "q", 1) > _LONGEST_PUT_IN
+        )
+        form = quantity.written or counts or (None if is_unwieldy else self.exact(quantity))
         return ("=", form) if form else self.decimal(quantity.value, extra=1)
 
     def results(self, quantity: Quantity) -> list[tuple[str, Math]]:
@@ -96,10 +102,10 @@ class Board:
         reason = quantity.reason if reason is None else reason
         chain = self._working(quantity) if quantity.formula is not None else []
         results = [] if isinstance(quantity.value, Undefined) else self.results(quantity)
-        if chain and chain[-1][0] == "≈":
+        if chain and chain[-1][0] == "≈" and quantity.value != 0:
             results = [("≈", form) for _, form in results]
         chain = _distinct([*chain, *results])
-        rule = by_name(quantity.formula) if quantity.formula is not None else quantity.label
+        rule = quantity.rule or (quantity.label if quantity.formula is None else by_name(quantity.formula))
         if isinstance(quantity.value, Undefined):
             chain = [*chain, ("⇒", Word("undefined"))] if chain else [("=", Word("undefined"))]
         first = Line(quantity.label, chain[0][0], row(chain[0][1], _chained(chain[1:])), reason)
@@ -147,7 +153,9 @@ def _unreduced(quantity: Quantity) -> Math | None:
         return None
     if formula.args[1].exp != -1 or quantity.sort is not Sort.PROBABILITY or isinstance(quantity.value, Undefined):
         return None
-    top, bottom = (evaluate(part, lambda source: source.value, exactly) for part in (formula.args[0], formula.args[1].base))
+    top, bottom = (
+        evaluate(part, lambda source: source.value, exactly) for part in (formula.args[0], formula.args[1].base)
+    )
     return Stack(Digits(str(top)), Digits(str(bottom))) if top.is_Integer and bottom.is_Integer and bottom > 1 else None
 
 

@@ -33,11 +33,13 @@ def _agrees(quantity: Quantity, typed: Sequence[str]) -> bool:
     symbols = [symbol.name for symbol in value.free_symbols]
     with reading(typed[0]):
         syntax = notation.parse(typed[0], symbols)
-        number = notation.evaluate(syntax, lambda leaf: values.trial_value(leaf.text) if leaf.text in symbols else None)
+        number = notation.evaluate(syntax, values.trial_values(symbols))
     if isinstance(syntax, notation.Operation) and syntax.sign == "negative":
         syntax = syntax.operands[0]
     if not isinstance(syntax, notation.Number) or symbols or syntax.text.isdecimal():
-        return number == values.rational(value) or (not value.is_Rational and rationals.equal(number, values.rational(value)))
+        return number == values.rational(value) or (
+            not value.is_Rational and rationals.equal(number, values.rational(value))
+        )
     last_place = Fraction(10) ** int(Decimal(syntax.text.rstrip("%")).as_tuple().exponent)
     return 2 * abs(number - values.rational(value)) <= last_place / (100 if syntax.text.endswith("%") else 1)
 
@@ -49,4 +51,8 @@ def _spelled(quantity: Quantity) -> str:
     if isinstance(value, Choice):
         return ", ".join(value.labels[:8])
     exact = values.exact_text(value)
-    return exact if values.is_symbolic(value) or value.is_Integer else f"{exact} = " * (len(exact) < 40) + f"{values.digits(value):.8g}"
+    return (
+        exact
+        if values.is_symbolic(value) or value.is_Integer
+        else f"{exact} = " * (len(exact) < 40) + f"{values.digits(value):.8g}"
+    )

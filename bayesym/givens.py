@@ -93,7 +93,9 @@ class Givens:
         for name in self.names:
             if not name.isidentifier() or name.startswith("_") or name == "rest" or self.names.count(name) > 1:
                 fix = "use letters, digits and _, and give each symbol or varied value a name of its own"
-                raise InputError(f"`{name}` cannot be a name: {fix}.", at=("symbols" if name in self.symbols else "vary",))
+                raise InputError(
+                    f"`{name}` cannot be a name: {fix}.", at=("symbols" if name in self.symbols else "vary",)
+                )
 
     def named(self, name: str) -> Quantity:
         if name in self.symbols:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bayesym.model import Model
 
 Formula: TypeAlias = sympy.Expr
-Rewrite: TypeAlias = "Mapping[Quantity, Formula]"
+Rewrite: TypeAlias = Mapping["Quantity", Formula]
 """Other formulas for some quantities: another valid route, or a mistake."""
 
 
@@ -49,6 +49,8 @@ class Quantity(sympy.Symbol):
     stated: bool = False
     """Whether the problem tells it to the student."""
     typed: str | None = None
+    rule: Math | None = None
+    """A short way to write its formula in names, as with ∑."""
     entrants: Sequence[str] = ()
     """The labels that a choice is made from."""
     label: Math

@@ -72,7 +72,8 @@ class Step:
 
     @classmethod
     def of(cls, quantities: Sequence[Quantity], before: Sequence[Block] = (), after: Sequence[Block] = ()) -> Step:
-        return cls(quantities[0].step if quantities else "", quantities, before, after)
+        """Titled by its role. With no quantities there is nothing to say."""
+        return cls(quantities[0].step, quantities, before, after) if quantities else cls("")
 
 
 class Model:

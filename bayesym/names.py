@@ -17,7 +17,14 @@ from bayesym.notation import Name, Syntax
 from bayesym.values import Choice, Undefined
 
 _REFERENCE = re.compile(r"(\w+)\s*(?:[(\[](.*)[)\]])?", re.DOTALL)
-_RELATIONS = {"=": operator.eq, "≠": operator.ne, "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
+_RELATIONS = {
+    "=": operator.eq,
+    "≠": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "≤": operator.le,
+    "≥": operator.ge,
+}
 
 
 class Found(NamedTuple):

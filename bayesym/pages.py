@@ -23,13 +23,16 @@ def handout(exercise: Exercise, board: Board) -> Iterator[Block]:
     parts = _parts(exercise)
     items = [[*wording(exercise, part, board, asked), *_how_to_answer(part)] for part in parts]
     if items:
-        yield Items(items, [f"({part[0].part_id.removeprefix(exercise.member.prefix)})" for part in parts])
+        yield Items(items, [_label(exercise, part) for part in parts])
 
 
 def key(exercise: Exercise, board: Board) -> Iterator[Block]:
     """Each part with just the steps that it needs and that no earlier part has shown."""
     yield from statement(exercise, board, ())
-    yield from _worked(exercise, board, set(), _parts(exercise))
+    shown: set[Quantity] = set()
+    for part in _parts(exercise):
+        yield Heading(f"Question {_label(exercise, part)}")
+        yield from _worked(exercise, part, board, shown)
 
 
 def derivation(exercise: Exercise, board: Board) -> Iterator[Block]:
@@ -46,12 +49,17 @@ def derivation(exercise: Exercise, board: Board) -> Iterator[Block]:
             yield from _step(step, board)
             shown.update(step.quantities)
     if exercise.problem.questions:
-        yield from _worked(exercise, board, shown, _parts(exercise))
+        parts = _parts(exercise)
+        yield Heading("The questions")
+        yield Items(
+            [list(_worked(exercise, part, board, shown)) for part in parts], [_label(exercise, x) for x in parts]
+        )
 
 
-def solution_of(exercise: Exercise, question: Question, board: Board) -> Iterator[Block]:
-    """The working for one question, from the givens."""
-    yield from _working([question], board, set())
+def solution_of(question: Question, board: Board, brief: bool = False) -> Iterator[Block]:
+    """The working for one question from the givens or, if `brief`, only its answer."""
+    if not brief:
+        yield from _working([question], board, set())
     yield from _answers([question], board)
 
 
@@ -89,7 +97,9 @@ def _parts(exercise: Exercise) -> list[list[Question]]:
     return [list(run) for _, run in groupby(exercise.questions, lambda question: question.part_id)]
 
 
-def wording(exercise: Exercise, part: Sequence[Question], board: Board, hidden: Collection[Quantity]) -> Iterator[Block]:
+def wording(
+    exercise: Exercise, part: Sequence[Question], board: Board, hidden: Collection[Quantity]
+) -> Iterator[Block]:
     """A part as a student sees it, with whatever it changes in the statement."""
     first = part[0]
     at = ("questions", first.part_id.removeprefix(exercise.member.prefix), "text")
@@ -118,7 +128,12 @@ def _how_to_answer(part: Sequence[Question]) -> Iterator[Block]:
         notes += ["Give ", [[", " * bool(n), item] for n, item in enumerate(each)], ". "]
     elif first.part.text and first.name and not first.options and first.key and first.key.sort is not Sort.CHOICE:
         notes += ["Give ", first.key.label, ". "]
-    if first.key is not None and first.key.sort is Sort.CHOICE and not first.options and 0 < len(first.key.entrants) <= 8:
+    if (
+        first.key is not None
+        and first.key.sort is Sort.CHOICE
+        and not first.options
+        and 0 < len(first.key.entrants) <= 8
+    ):
         notes.append(f"Choose from {', '.join(first.key.entrants)}. ")
     if first.part.working:
         notes.append("Show your working, one step to a line. ")
@@ -138,12 +153,14 @@ def _step(step: Step, board: Board) -> Iterator[Block]:
     yield from step.after
 
 
-def _worked(exercise: Exercise, board: Board, shown: set[Quantity], parts: Sequence[Sequence[Question]]) -> Iterator[Block]:
-    for part in parts:
-        yield Heading(f"Question ({part[0].part_id.removeprefix(exercise.member.prefix)})")
-        yield from wording(exercise, part, board, ())
-        yield from _working(part, board, shown)
-        yield from _answers(part, board)
+def _label(exercise: Exercise, part: Sequence[Question]) -> str:
+    return f"({part[0].part_id.removeprefix(exercise.member.prefix)})"
+
+
+def _worked(exercise: Exercise, part: Sequence[Question], board: Board, shown: set[Quantity]) -> Iterator[Block]:
+    yield from wording(exercise, part, board, ())
+    yield from _working(part, board, shown)
+    yield from _answers(part, board)
 
 
 def _working(part: Sequence[Question], board: Board, shown: set[Quantity]) -> Iterator[Block]:
@@ -187,7 +204,11 @@ def answer(question: Question, board: Board) -> Text:
         return [key.label, f" is undefined: {key.value.reason}."]
     if question.options:
         chosen = key.value if isinstance(key.value, Choice) else None
-        right = [t for t, label in question.options.items() if label in chosen] if chosen else right_options(question.options, key)
+        right = (
+            [t for t, label in question.options.items() if label in chosen]
+            if chosen
+            else right_options(question.options, key)
+        )
         return [" or ".join(right), [" (", board.stated(key), ")"] if question.name else ""]
     tie = " (a tie)" if isinstance(key.value, Choice) and len(key.value) > 1 else ""
     return [board.stated(key) if question.name else board.result(key), tie]

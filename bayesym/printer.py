@@ -6,8 +6,25 @@ from typing import TypeVar
 import sympy
 from sympy.printing.printer import Printer
 
+from bayesym import values
+from bayesym.formulas import power
 from bayesym.graph import Best, Formula, Quantity, inputs
-from bayesym.maths import Brackets, Digits, Letter, Math, Root, Row, Script, Sign, Stack, Word, call, joined, row, symbol
+from bayesym.maths import (
+    Brackets,
+    Digits,
+    Letter,
+    Math,
+    Root,
+    Row,
+    Script,
+    Sign,
+    Stack,
+    Word,
+    call,
+    joined,
+    row,
+    symbol,
+)
 
 T, E = TypeVar("T"), TypeVar("E")
 _MOST_TERMS = 12
@@ -32,6 +49,23 @@ def _is_divisor(factor: Formula) -> bool:
     return bool(factor.is_Pow and factor.exp.is_Rational and factor.exp < 0)
 
 
+def _is_negative(term: Formula) -> bool:
+    return term.could_extract_minus_sign()
+
+
+def _tidied(product: Formula) -> list[Formula]:
+    """The factors of a value that SymPy worked out, with 1 − p where it prefers −(p − 1)."""
+    coefficient, rest = product.as_coeff_Mul()
+    factors = []
+    for factor in rest.as_ordered_factors():
+        base, exponent = factor.as_base_exp()
+        if base.is_Add and base.free_symbols and exponent.is_Integer and values.rational(base) < 0:
+            coefficient, factor = coefficient * (-1) ** exponent, power(-base, int(exponent))
+        factors.append(factor)
+    numbers = [sympy.Integer(n) for n in (-1 if coefficient < 0 else 1, abs(coefficient.p)) if n != 1]
+    return numbers + factors + [power(coefficient.q, -1)] * (coefficient.q != 1)
+
+
 class _Layout(Printer):
     def __init__(self, show: Callable[[Quantity], Math]) -> None:
         super().__init__()
@@ -50,7 +84,8 @@ class _Layout(Printer):
 
     def _print_Add(self, total: Formula) -> Math:
         parts: list[Math] = []
-        for term in elided(total.args if inputs(total) else total.as_ordered_terms(), None):
+        terms = total.args if inputs(total) else sorted(total.as_ordered_terms(), key=_is_negative)
+        for term in elided(terms, None):
             form = row(self._print(term))
             if form.items[0] == _MINUS and isinstance(term, Quantity) and parts:
                 form = row(Brackets(form))
@@ -58,12 +93,7 @@ class _Layout(Printer):
         return row(*parts)
 
     def _print_Mul(self, product: Formula) -> Math:
-        factors = list(product.args)
-        if not inputs(product):
-            coefficient, rest = product.as_coeff_Mul()
-            numbers = [sympy.Integer(-1)] * (coefficient.p < 0) + [sympy.Integer(abs(coefficient.p))]
-            factors = [x for x in numbers if x != 1] + rest.as_ordered_factors()
-            factors += [sympy.Pow(coefficient.q, -1, evaluate=False)] * (coefficient.q != 1)
+        factors = list(product.args) if inputs(product) or product.is_number else _tidied(product)
         if factors[0] is sympy.S.NegativeOne:
             return row(_MINUS, _grouped(self._quotient(factors[1:])))
         return self._quotient(factors)
@@ -82,18 +112,18 @@ class _Layout(Printer):
             return row(*forms)
         return joined("×", forms)
 
-    def _print_Pow(self, power: Formula) -> Math:
-        if _is_divisor(power):
-            return self._quotient([power])
-        base = row(self._print(power.base))
-        if power.exp.is_Rational and power.exp == sympy.S.Half:
+    def _print_Pow(self, raised: Formula) -> Math:
+        if _is_divisor(raised):
+            return self._quotient([raised])
+        base = row(self._print(raised.base))
+        if raised.exp.is_Rational and raised.exp == sympy.S.Half:
             return Root(base)
         first = base.items[0]
         if isinstance(first, Script) and len(base.items) == 1 and first.sup is None:
-            return Script(first.base, first.sub, self._print(power.exp))
+            return Script(first.base, first.sub, self._print(raised.exp))
         simple = len(base.items) == 1 and isinstance(first, Letter | Digits | Word | Brackets)
         called = len(base.items) == 2 and first == Letter("P")
-        return Script(base if simple or called else Brackets(base), sup=self._print(power.exp))
+        return Script(base if simple or called else Brackets(base), sup=self._print(raised.exp))
 
     def _print_exp(self, node: Formula) -> Math:
         return call("exp", self._print(node.args[0]))

@@ -86,7 +86,9 @@ class Problem(Keys):
         keys = dict(source.keys)
         with source.blamed():
             if variant is None:
-                variant = Space(validate(Problem, {"kind": "any", "vary": keys["vary"]}).vary)[0] if "vary" in keys else {}
+                variant = (
+                    Space(validate(Problem, {"kind": "any", "vary": keys["vary"]}).vary)[0] if "vary" in keys else {}
+                )
             if variant:
                 keys |= {key: substitute(keys[key], variant) for key in keys.keys() - {*Problem.keys(), "data"}}
             problem = validate(cls, keys)
@@ -103,6 +105,10 @@ class Problem(Keys):
     @property
     def variant(self) -> Variant:
         return self._variant
+
+    @property
+    def heading(self) -> str:
+        return self.title or (self.origin.file.stem if self.origin.file else "Problem")
 
     @property
     def members(self) -> list[Member]:

@@ -55,7 +55,9 @@ def default_parts(model: Model) -> dict[str, Part]:
     asks = [
         ask
         for ask in model.default_questions()
-        if not (model.problem.symbols and any(isinstance(x.quantity.value, Undefined) for x in names.expand(model, ask)))
+        if not (
+            model.problem.symbols and any(isinstance(x.quantity.value, Undefined) for x in names.expand(model, ask))
+        )
     ]
     return {letter: Part.model_validate({"ask": ask}) for letter, ask in zip(ascii_lowercase, asks, strict=False)}
 
@@ -64,7 +66,9 @@ def questions_of(model: Model, prefix: str, marking: Marking) -> list[Question]:
     problem, questions = model.problem, []
     for part_id, part in (problem.questions or default_parts(model)).items():
         with problem.origin.blamed(("questions", part_id)):
-            questions += _resolve(model, prefix, part_id, part, part.marking.under(marking) if part.marking else marking)
+            questions += _resolve(
+                model, prefix, part_id, part, part.marking.under(marking) if part.marking else marking
+            )
             if len(questions) > MAX_QUESTIONS:
                 raise InputError(f"this asks for more than the limit of {MAX_QUESTIONS:,} answers.")
     return questions
@@ -94,6 +98,10 @@ def _resolve(model: Model, prefix: str, part_id: str, part: Part, marking: Marki
             raise InputError(f"`{name}` has no one answer, as {key.value.reason}. Ask for a symbol, with `where`.")
         if quantity.written and values.is_symbolic(key.value) and name in model.problem.symbols:
             raise InputError(f"asking for `{name}` needs `where`, an equation that fixes it.")
+        if part.working and (key.formula is None or part.options):
+            raise InputError(
+                "`working` needs a quantity that is worked out by a formula, with no `where` or `options`."
+            )
         options = _checked(_options(part), key)
         share = worth / len(found)
         yield Question(".".join((whole, *starred)), part, whole, model, share, marking, key, name, options, equation)
@@ -139,7 +147,7 @@ def right_options(options: Mapping[str, str], key: Quantity) -> list[str]:
     for text, typed in options.items():
         with reading(typed):
             syntax = notation.parse(typed, symbols)
-            number = notation.evaluate(syntax, lambda leaf: values.trial_value(leaf.text) if leaf.text in symbols else None)
+            number = notation.evaluate(syntax, values.trial_values(symbols))
         if rationals.equal(number, target):
             exact.append(text)
         elif isinstance(syntax, notation.Number) and number and not symbols:

@@ -45,7 +45,9 @@ class Solution:
         for exercise in exercises:
             for question in exercise.questions:
                 if self.questions.setdefault(question.id, question) is not question:
-                    raise InputError(f"two questions have the id `{question.id}`: rename one.", file=problem.origin.file)
+                    raise InputError(
+                        f"two questions have the id `{question.id}`: rename one.", file=problem.origin.file
+                    )
 
     def __getitem__(self, name: str) -> Value:
         """A quantity's value. In an assignment the problem's name comes first: `gold.posterior(gold)`."""
@@ -56,7 +58,7 @@ class Solution:
 
     @property
     def title(self) -> str:
-        return self.problem.title or (self.problem.origin.file.stem if self.problem.origin.file else "Problem")
+        return self.problem.heading
 
     @property
     def warnings(self) -> list[str]:
@@ -73,7 +75,9 @@ class Solution:
         return {
             "values": {name: values.to_json(quantity.value) for name, quantity in quantities.items()},
             "questions": {
-                question.id: {"undefined": "a person marks it"} if question.key is None else values.to_json(question.key.value)
+                question.id: {"undefined": "a person marks it"}
+                if question.key is None
+                else values.to_json(question.key.value)
                 for question in self.questions.values()
             },
         }
@@ -84,7 +88,7 @@ class Solution:
         return Board(max(digits or self.figures, least), numbers)
 
     def derivation(self, digits: int | None = None, numbers: Numbers = "both") -> Document:
-        return self._document(pages.derivation, self.board(digits, numbers))
+        return self._document(pages.derivation, self.board(digits, numbers), self.problem.source)
 
     def key(self, digits: int | None = None, numbers: Numbers = "both") -> Document:
         return self._document(pages.key, self.board(digits, numbers), "Worked key")
@@ -95,7 +99,11 @@ class Solution:
         return self._document(pages.handout, Board(), "", list(advice))
 
     def _document(
-        self, page: Callable[[Exercise, Board], Iterator[Block]], board: Board, subtitle: str = "", end: Sequence[Block] = ()
+        self,
+        page: Callable[[Exercise, Board], Iterator[Block]],
+        board: Board,
+        subtitle: str = "",
+        end: Sequence[Block] = (),
     ) -> Document:
         blocks: list[Block] = []
         if self.problem.kind == "assignment" and self.problem.text:
@@ -104,10 +112,12 @@ class Solution:
             name, problem = exercise.member.name, exercise.problem
             if self.problem.kind == "assignment":
                 titled = problem.title and fold(problem.title) != fold(name)
-                blocks.append(Heading((f"{problem.title} ({name})" if titled else name) if name else "More questions", 1))
+                blocks.append(
+                    Heading((f"{problem.title} ({name})" if titled else name) if name else "More questions", 1)
+                )
+                if problem.source and name and page is not pages.handout:
+                    blocks.append(Paragraph(Styled("emphasis", f"Source: {problem.source}")))
             blocks += page(exercise, board)
-            if problem.source and page is not pages.handout:
-                blocks.append(Paragraph(Styled("emphasis", f"Source: {problem.source}")))
         return Document(self.title, [*blocks, *end], subtitle)
 
     def latex(self, digits: int | None = None, numbers: Numbers = "both") -> str:

@@ -77,7 +77,9 @@ def read_source(path: Path) -> Source:
         raise
     documents = [document for document in documents if document]
     if len(documents) != 1 or not isinstance(documents[0], dict):
-        raise InputError("expected one problem, as `key: value` lines. `bayesym new bayes` prints one.", file=path, line=1)
+        raise InputError(
+            "expected one problem, as `key: value` lines. `bayesym new bayes` prints one.", file=path, line=1
+        )
     return Source(documents[0], path, builder.lines)
 
 
@@ -141,7 +143,9 @@ class _Builder:
             if not key:
                 raise InputError("YAML reads a bare `?` or `{{` as a mapping. Put quotes around the value.", line=line)
             if key in mapping:
-                raise InputError(f"`{key}` is repeated (first on line {self.lines[(*at, key)]}): remove one.", line=line)
+                raise InputError(
+                    f"`{key}` is repeated (first on line {self.lines[(*at, key)]}): remove one.", line=line
+                )
             self.lines[(*at, key)] = line
             mapping[key] = self.build(next(self.events), (*at, key))
             if not mapping[key] and (key.count(")") > key.count("(") or key.isdigit()):

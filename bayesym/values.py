@@ -3,11 +3,12 @@
 import builtins
 import hashlib
 import keyword
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from functools import cache
+from typing import Any, TypeAlias
 
 import sympy
 from sympy.printing.str import StrPrinter
@@ -35,16 +36,22 @@ class Undefined:
     reason: str
 
 
-Value: TypeAlias = "sympy.Expr | Choice | Undefined"
+Value: TypeAlias = sympy.Expr | Choice | Undefined
 
 
 def is_symbolic(value: Value) -> bool:
     return isinstance(value, sympy.Expr) and not value.is_Rational and bool(value.free_symbols)
 
 
+@cache
 def trial_value(symbol: str) -> Fraction:
     """A fixed, patternless value below 0.1. Formulas that agree on these 25 digits are the same function."""
     return Fraction(1, 20) + Fraction(int(hashlib.sha256(symbol.encode()).hexdigest()[:20], 16), 10**26 + 67)
+
+
+def trial_values(symbols: Collection[str]) -> Callable[[Any], Fraction | None]:
+    """For `notation.evaluate`."""
+    return lambda leaf: trial_value(leaf.text) if leaf.text in symbols else None
 
 
 def digits(value: sympy.Expr) -> Decimal:

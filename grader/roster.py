@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bayesym.errors import InputError
 from bayesym.tables import fold, read_table
 from grader.submission import Student
 
-IDENTIFIERS = ("email", "id", "sis_id", "login")
+IDENTIFIERS = ("email", "id", "sis_id", "login", "canvas_id")
 """In order of preference as a student's id."""
 
 STUDENT_HEADERS = tuple(
@@ -49,6 +50,8 @@ def student_columns(headers: Mapping[int, str]) -> dict[str, list[int]]:
         for role, pattern in _ROLES.items()
         if (found := [index for index, name in names.items() if re.fullmatch(rf"{_OWNER}({pattern})\d?", name)])
     }
+    if "id" in roles and not {"sisuserid", "sisloginid", "sectionid", "sectionids"}.isdisjoint(names.values()):
+        roles["canvas_id"] = roles["id"]
     if student := roles.pop("student", None):
         is_name = "id" in roles or ("email" in roles and not roles.keys() & {"name", "last"})
         roles.setdefault("name" if is_name else "id", student)
@@ -138,6 +141,14 @@ class Directory:
             keys = [("exact", identity(value)) for value in values] + [("folded", fold(value)) for value in values]
             for key in (*keys, ("name", _words(student.name))):
                 self._index.setdefault(key, {})[student.id] = student
+
+    def exactly(self, who: Student) -> Student | None:
+        """The student who has this one's id, or who shares another identifier and differs in none."""
+        for value in (who.id, *who.identifiers.values()):
+            for known in self._index.get(("exact", identity(value)), {}).values():
+                if identity(known.id) == identity(who.id) or agree(known, replace(who, name="")):
+                    return known
+        return None
 
     def find(self, who: Student | str) -> Student | None:
         """The one student with any of these identifiers: as written, else in any case, else by name if that is all."""

@@ -16,7 +16,7 @@ class Student:
     id: str
     name: str = ""
     identifiers: Mapping[str, str] = field(default_factory=dict)
-    """Whichever of `email`, `id`, `sis_id` and `login` the file gave."""
+    """Whichever of `email`, `id`, `sis_id`, `login` and `canvas_id` the file gave."""
 
 
 @dataclass(slots=True)

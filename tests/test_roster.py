@@ -39,7 +39,7 @@ def test_a_canvas_gradebook_gives_only_students(roster):
     assert roster(
         "Student,ID,SIS User ID,SIS Login ID,Section,HW (1)\n,,,,,Manual Posting\n    Points Possible,,,,,10\n"
         '"Lovelace, Ada",41,0123,ada,S1,9\n"Student, Test",99,,f00d,S1,\n'
-    ) == [Student("41", "Lovelace, Ada", {"id": "41", "sis_id": "0123", "login": "ada"})]
+    ) == [Student("41", "Lovelace, Ada", {"id": "41", "sis_id": "0123", "login": "ada", "canvas_id": "41"})]
 
 
 def test_a_student_listed_twice_is_one_student(roster):

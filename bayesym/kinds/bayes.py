@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from bayesym import algebra
 from bayesym.board import Board, by_name
-from bayesym.document import Answer, Block, Items, Paragraph, Table, Text
+from bayesym.document import Answer, Block, Figure, Items, Paragraph, Table, Text
 from bayesym.errors import InputError, Place
 from bayesym.fields import AnyCase, Grid, Scalar, Scalars
 from bayesym.formulas import difference, node, product, total
@@ -185,7 +186,7 @@ class Bayes(BayesTable):
                     yield difference(1, self.predictive(other))
 
     def introduction(self) -> Text:
-        return ["Exactly one of these hypotheses holds: ", listing(self.hypotheses), "."]
+        return ["The hypotheses are ", listing(self.hypotheses), ". Exactly one of them holds."]
 
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         def grid(columns: Sequence[tuple[Text, Sequence[Quantity]]]) -> Table:
@@ -216,23 +217,28 @@ class Bayes(BayesTable):
             yield Step("From what is given", [step for step in ancestry(givens) if step.formula is not None])
         if self.observed:
             yield from self.table_steps(board)
-            yield self._updates(board) if len(self.observed) > 1 else self._picture()
-        if self.observed and len(self.hypotheses) == 2 and not isinstance(self.odds(self.hypotheses[0]).value, Undefined):
+        if len(self.observed) > 1:
+            yield self._updates(board)
+        if (
+            self.observed
+            and len(self.hypotheses) == 2
+            and not isinstance(self.odds(self.hypotheses[0]).value, Undefined)
+        ):
             h = self.hypotheses[0]
             lead = Paragraph(f"The same update as odds of {h} against {self.hypotheses[1]}, with no evidence to find.")
             yield Step.of([self.prior_odds(h), self.likelihood_ratio(h), self.odds(h)], [lead])
-        yield self._choice()
+        yield self._choice(board)
         if self.problem.predict:
             yield Step.of([*map(self.predictive, self.predicted), *[self.optimal()] * (len(self.predicted) > 1)])
         if self.actions:
             yield Step.of([*map(self.expected, self.actions), self.decision()])
         yield Step("Conclusion", after=list(self._conclusion(board)))
 
-    def _picture(self) -> Step:
-        (event,) = self.observed
+    def figures(self) -> Iterator[Figure]:
+        event, *more = self.observed
         opposite = event[len("not ") :] if event not in self.events else f"not {event}"
-        figures = list(pictures.tree(self, event, opposite, self.problem.cases)) or list(pictures.bars(self))
-        return Step("In a picture", after=figures)
+        if not more:
+            yield from list(pictures.tree(self, event, opposite, self.problem.cases)) or super().figures()
 
     def _updates(self, board: Board) -> Step:
         size, h = len(self.observed), self.hypotheses[0]
@@ -242,20 +248,22 @@ class Bayes(BayesTable):
         if size <= 4:
             h = next((h for h in self.hypotheses if self.posterior(h).value != 0), h)
             updates = [
-                Quantity(P(Word(h), joined(",", [Word(e) for e in now.observed])), now.update(h, before), f"after {event}")
-                for (_, before), (_, now), event in zip(stages, stages[1:], self.observed, strict=False)
+                Quantity(
+                    P(Word(h), joined(",", [Word(e) for e in now.observed])), now.update(h, before), f"observation {n}"
+                )
+                for (_, before), (n, now) in pairwise(stages)
             ]
             blocks.append(board.equations(updates, rules=1))
         shown = self.hypotheses[:8]
         rows = [
-            [f"{n}: {self.observed[n - 1]}" if 0 < n <= size <= MOST_ROWS else f"{n:,}"]
+            [f"{n} ({self.observed[n - 1]})" if 0 < n <= size <= MOST_ROWS else f"{n:,}"]
             + [board.result(stage.posterior(h)) for h in shown]
             for n, stage in stages
         ]
         blocks += [Table(["Observations", *shown], rows, "l" + "c" * len(shown)), *pictures.accumulation(stages)]
         return Step("One observation at a time", after=blocks)
 
-    def _choice(self) -> Step:
+    def _choice(self, board: Board) -> Step:
         defined = [choice for choice in (self.map(), self.ml()) if isinstance(choice.value, Choice)]
         after: list[Block] = []
         if self.problem.symbols and not isinstance(self.map().value, Choice):

@@ -84,9 +84,13 @@ class Beta(Model):
     def map(self) -> Quantity:
         """The mode: (α − 1) / (α + β − 2), unless the density is highest at an end."""
         label, alpha, beta = sub("θ", "MAP"), self.alpha(), self.beta()
-        left, right = (1 if values.is_symbolic(x.value) else values.compare(x.value, sympy.S.One) for x in (alpha, beta))
+        left, right = (
+            1 if values.is_symbolic(x.value) else values.compare(x.value, sympy.S.One) for x in (alpha, beta)
+        )
         if min(left, right) >= 0 and max(left, right) > 0:
-            return Quantity(label, ratio(difference(alpha, 1), difference(total(alpha, beta), 2)), "the posterior's mode")
+            return Quantity(
+                label, ratio(difference(alpha, 1), difference(total(alpha, beta), 2)), "the posterior's mode"
+            )
         if left == right:
             shape = "flat" if left == 0 else "unbounded at both 0 and 1"
             return Quantity(label, value=Undefined(f"the posterior density is {shape}, so it has no single mode"))
@@ -114,7 +118,9 @@ class Beta(Model):
     def outline(self, board: Board) -> Iterator[Step]:
         givens = ancestry([self.a, self.b, self.successes, self.trials])
         yield Step("From what is given", [given for given in givens if given.formula is not None])
-        yield Step.of([self.mle()], [Equations([Line(call("P", "D | θ"), "∝", _kernel("k", "n − k"), "the likelihood")])])
+        yield Step.of(
+            [self.mle()], [Equations([Line(call("P", "D | θ"), "∝", _kernel("k", "n − k"), "the likelihood")])]
+        )
         theorem = [
             Line(call("p", "θ | D"), "∝", row(call("P", "D | θ"), call("p", "θ")), "Bayes' theorem"),
             Line(None, "∝", row(_kernel("k", "n − k"), _kernel("a − 1", "b − 1"))),

@@ -167,7 +167,9 @@ class Classifier(BayesTable):
         return Step.of([x for c in self.hypotheses if (x := self.prior(c)).formula is not None], before)
 
     def zero_counts(self) -> list[Block]:
-        zeros = [factor for c in self.hypotheses if not self.is_empty(c) for factor in self.terms(c) if factor.value == 0]
+        zeros = [
+            factor for c in self.hypotheses if not self.is_empty(c) for factor in self.terms(c) if factor.value == 0
+        ]
         if not zeros or not self.cases:
             return []
         cause = " is 0 because the data happen to hold no such case. One zero factor makes the whole product 0, "

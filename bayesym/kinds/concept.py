@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bayesym.board import Board
-from bayesym.document import Answer, Block, Items, Paragraph, Table, Text
+from bayesym.document import Answer, Block, Figure, Items, Paragraph, Table, Text
 from bayesym.errors import InputError
 from bayesym.fields import AnyCase, Scalar, Scalars
 from bayesym.formulas import difference, node, power, product, ratio, total
@@ -20,7 +20,7 @@ from bayesym.kinds.priors import SIZE_OF_H, PriorKeys, Priors
 from bayesym.kinds.spaces import Conjunctions, Examples, Group
 from bayesym.kinds.table import MOST_ROWS, BayesTable, listing
 from bayesym.labels import Labels, fold
-from bayesym.maths import Brackets, P, Word, call, joined, row, sub
+from bayesym.maths import Brackets, Math, P, Word, call, joined, row, sub
 from bayesym.model import Signature, Step, role
 from bayesym.values import Choice
 
@@ -65,7 +65,9 @@ class Concept(BayesTable):
         coverage: dict[str, dict[str, int]] = {}
         for column, a in enumerate(data.columns):
             if Labels(problem.ignore, "").get(a) is None:
-                labels, value_of = categories(data, column, dict.fromkeys(cells[column] for cells in rows), declared.get(a))
+                labels, value_of = categories(
+                    data, column, dict.fromkeys(cells[column] for cells in rows), declared.get(a)
+                )
                 coverage[a] = dict.fromkeys(labels, 0)
                 for n, cells in enumerate(rows):
                     if is_missing(cells[column]):
@@ -82,7 +84,11 @@ class Concept(BayesTable):
     def _outcomes(self, labels: Labels) -> Labels:
         """The positive label, then the negative."""
         typed = self.problem.positive
-        unseen = len(labels) < 2 and labels.get(typed) is None and all(fold(x) == _OPPOSITES.get(fold(typed)) for x in labels)
+        unseen = (
+            len(labels) < 2
+            and labels.get(typed) is None
+            and all(fold(x) == _OPPOSITES.get(fold(typed)) for x in labels)
+        )
         positive = typed if unseen else labels.find(typed, ("positive",))
         others = [label for label in labels if label != positive]
         if len(others) > 1:
@@ -107,7 +113,9 @@ class Concept(BayesTable):
 
     @role("the number of hypotheses consistent with the data", "The hypothesis space")
     def consistent(self) -> Quantity:
-        return count(Brackets(row("VS"), "||"), sum(group.members for group in self.groups.values() if not group.errors))
+        return count(
+            Brackets(row("VS"), "||"), sum(group.members for group in self.groups.values() if not group.errors)
+        )
 
     def members(self, h: str) -> list[Formula]:
         """The group's size as a factor, if it has one."""
@@ -118,9 +126,11 @@ class Concept(BayesTable):
         """P(D | h) = (1 − ε)^right ε^wrong"""
         wrong = self.groups[h].errors
         if not self.noisy:
-            return Quantity(P("D", Word(h)), value=int(not wrong))
+            return Quantity(P("D", self.named(h)), value=int(not wrong))
         runs = ((difference(1, self.noise), self.examples.size - wrong), (self.noise, wrong))
-        return Quantity(P("D", Word(h)), product(*(power(*run) for run in runs if run[1])), "each label is a trial")
+        return Quantity(
+            P("D", self.named(h)), product(*(power(*run) for run in runs if run[1])), "each label is a trial"
+        )
 
     def terms(self, h: str) -> Mapping[Quantity, int]:
         return {self.likelihood(h): 1}
@@ -133,7 +143,9 @@ class Concept(BayesTable):
         """P(v | D) = ∑ P(v | h) P(h | D). With noise, the new label may be flipped too."""
         votes = {h: g.votes if label == self.outcomes[0] else g.members - g.votes for h, g in self.groups.items()}
         voters = [h for h in self.hypotheses if self.noisy or not self.groups[h].errors] or self.hypotheses[:1]
-        vote = total(*(product(count(call("n", Word(label), "|", Word(h)), votes[h]), self.posterior(h)) for h in voters))
+        vote = total(
+            *(product(count(call("n", Word(label), "|", Word(h)), votes[h]), self.posterior(h)) for h in voters)
+        )
         if not self.noisy:
             return Quantity(P(Word(label), "D"), vote, "votes, weighted by the posterior")
         share = Quantity(call("s", Word(label)), vote, "votes, weighted by the posterior")
@@ -150,7 +162,11 @@ class Concept(BayesTable):
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         yield from self.data.shown("examples")
         yield from self.space(board, asked)
-        flipped = ["Each label, a new one too, is flipped independently with probability ", board.given(self.noise), "."]
+        flipped = [
+            "Each label, a new one too, is flipped independently with probability ",
+            board.given(self.noise),
+            ".",
+        ]
         yield Paragraph(flipped if self.noisy else "The labels are free of noise.")
         if self.query:
             case = joined(",", [row(Word(a), "=", Word(value)) for a, value in self.query.items()])
@@ -162,14 +178,23 @@ class Concept(BayesTable):
     def outline(self, board: Board) -> Iterator[Step]:
         plain = not self.noisy and self.problem.prior in (None, "uniform") and not self.problem.weights
         yield lecture.VERSION_SPACE if plain else lecture.BAYES_THEOREM
-        agree = f"Of the {int(self.size().value):,} hypotheses, {int(self.consistent().value):,} agree with every example."
+        agree = (
+            f"Of the {int(self.size().value):,} hypotheses, {int(self.consistent().value):,} agree with every example."
+        )
         yield Step.of([self.size(), self.consistent()], [Paragraph(agree)])
         yield self.prior_step()
         yield from self.table_steps(board)
-        yield Step(self.map().step, [self.map()] * (self.map().formula is not None), lecture.MAP_CHAIN, list(self.winners(board)))
+        yield Step(
+            self.map().step,
+            [self.map()] * (self.map().formula is not None),
+            lecture.MAP_CHAIN,
+            list(self.winners(board)),
+        )
         if self.query:
             best = self.optimal().value
-            verb = "The Bayes-optimal label is " if isinstance(best, Choice) and len(best) == 1 else "It is a tie between "
+            verb = (
+                "The Bayes-optimal label is " if isinstance(best, Choice) and len(best) == 1 else "It is a tie between "
+            )
             after = [Answer([verb, listing(best.labels), "."])] if isinstance(best, Choice) else []
             predictions = [self.predictive(label) for label in self.outcomes]
             shares = [x for p in predictions for x in p.inputs if self.noisy and x.formula is not None and not x.stated]
@@ -204,7 +229,10 @@ class NamedRules(Concept):
         return ["posterior(*)", "map"] + ["predictive(*)", "optimal"] * bool(self.query)
 
     def space(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
-        rows = [[h, rule, row("?") if self.prior(h) in asked else board.given(self.prior(h))] for h, rule in self.rules.items()]
+        rows = [
+            [h, rule, row("?") if self.prior(h) in asked else board.given(self.prior(h))]
+            for h, rule in self.rules.items()
+        ]
         yield Table(["Hypothesis", f"Says {self.outcomes[0]} when", "Prior"], rows, "llc")
 
     def table_steps(self, board: Board) -> Iterator[Step]:
@@ -228,6 +256,12 @@ class AllConjunctions(Concept):
         kept = [s for s in super().signatures() if s.head not in ("ml", "odds", "log_joint")]
         return [signature._replace(on_request="hypothesis" in signature.axes) for signature in kept]
 
+    def named(self, h: str) -> Math:
+        return sub("h", Word(h))
+
+    def figures(self) -> Iterator[Figure]:
+        yield from ()
+
     def choices(self) -> list[Quantity]:
         return [count(sub("k", Word(a)), len(values)) for a, values in self.examples.coverage.items()]
 
@@ -248,8 +282,8 @@ class AllConjunctions(Concept):
     def prior(self, h: str) -> Quantity:
         if self.simplicity:
             formula = ratio(1, product(power(2, self.groups[h].conditions), self.total_weight()))
-            return Quantity(P(Word(h)), formula, "each condition halves it")
-        return Quantity(P(Word(h)), ratio(1, self.size()), "the same for every hypothesis")
+            return Quantity(P(self.named(h)), formula, "each condition halves it")
+        return Quantity(P(self.named(h)), ratio(1, self.size()), "the same for every hypothesis")
 
     def prior_step(self) -> Step:
         return Step.of([self.total_weight()] * self.simplicity + [self.prior(h) for h in self.hypotheses])
@@ -282,7 +316,11 @@ class AllConjunctions(Concept):
     def bayes_table(self, board: Board) -> Iterator[Block]:
         yield Paragraph("Each row gives the numbers of one hypothesis in its group.")
         rows: list[list[Text]] = [
-            [h, f"{group.members:,}", *(board.cell(x(h)) for x in (self.prior, self.likelihood, self.joint, self.posterior))]
+            [
+                h,
+                f"{group.members:,}",
+                *(board.cell(x(h)) for x in (self.prior, self.likelihood, self.joint, self.posterior)),
+            ]
             for h, group in list(self.groups.items())[:MOST_ROWS]
         ]
         yield Table(["Group", "Hypotheses", "Prior", "Likelihood", "Joint", "Posterior"], rows, "lrcccc")
@@ -292,7 +330,11 @@ class AllConjunctions(Concept):
         if not isinstance(best, Choice) or not isinstance(groups, Choice):
             yield from super().winners(board)
             return
-        lead = f"{len(best):,} hypotheses tie as the most probable, each" if len(best) > 1 else "One hypothesis is the most probable,"
+        lead = (
+            f"{len(best):,} hypotheses tie as the most probable, each"
+            if len(best) > 1
+            else "One hypothesis is the most probable,"
+        )
         yield Answer([f"{lead} with posterior ", board.result(self.posterior(groups.labels[0])), "."])
         more = [f"and {len(best) - 12:,} more"] * (len(best) > 12)
         yield Items([[Paragraph(label)] for label in (*best.labels[:12], *more)])

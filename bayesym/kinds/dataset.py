@@ -65,7 +65,11 @@ class Dataset:
     def fault(self, cause: str, column: int, cell: str) -> InputError:
         """An error at the first row that has this cell."""
         line = next(line for line, cells in self.numbered() if cells[column] == cell)
-        return InputError(cause, file=self.file, line=line) if self.file else InputError(cause, at=(self.key, "rows", line))
+        return (
+            InputError(cause, file=self.file, line=line)
+            if self.file
+            else InputError(cause, at=(self.key, "rows", line))
+        )
 
     def only(self, numbers: tuple[str, ...]) -> "Dataset":
         return _only(self, numbers)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from bayesym.formulas import difference, exp, negative, power, product, ratio, root, total
 from bayesym.givens import constant, count
 from bayesym.graph import Formula, Quantity, Sort
-from bayesym.maths import Math, Over, Script, Stack, numeral, row, sub
+from bayesym.maths import Brackets, Math, Over, Script, Stack, numeral, row, sub
 from bayesym.variation import typed_like
 
 MOST_LISTED = 12
@@ -31,10 +31,9 @@ def _moment(numbers: Counter[Fraction], order: int) -> Fraction:
 
 def mean(numbers: Counter[Fraction]) -> Formula:
     """μ = ∑ x / n"""
-    size = count("n", numbers.total())
     if numbers.total() > MOST_LISTED:
-        return ratio(datum(_moment(numbers, 1), row(_SUM, _X)), size)
-    return ratio(total(*map(datum, numbers.elements())), size)
+        return ratio(datum(_moment(numbers, 1), row(_SUM, _X)), count("n", numbers.total()))
+    return ratio(total(*map(datum, numbers.elements())), numbers.total())
 
 
 def variance(numbers: Counter[Fraction], centre: Quantity, sample: bool) -> Formula:
@@ -46,6 +45,10 @@ def variance(numbers: Counter[Fraction], centre: Quantity, sample: bool) -> Form
     else:
         spread = total(*(power(difference(datum(x), centre), 2) for x in numbers.elements()))
     return ratio(spread, difference(size, 1) if sample else size)
+
+
+def variance_rule(sample: bool) -> Math:
+    return Stack(row(_SUM, Script(Brackets(row(_X, "− μ")), sup=row("2"))), row("n − 1" if sample else "n"))
 
 
 def density(x: Quantity, centre: Quantity, sd: Quantity) -> Formula:

@@ -51,14 +51,21 @@ NAIVE_BAYES = Step(
         Equations(
             [
                 Line(sub("v", "MAP"), "=", row(_BEST_V, P("v", _ATTRIBUTES))),
-                Line(None, "=", row(_BEST_V, Stack(row(P(_ATTRIBUTES, "v"), P("v")), P(_ATTRIBUTES))), "Bayes' theorem"),
-                Line(None, "=", row(_BEST_V, P(_ATTRIBUTES, "v"), P("v")), "the denominator is common to all"),
+                Line(
+                    None, "=", row(_BEST_V, Stack(row(P(_ATTRIBUTES, "v"), P("v")), P(_ATTRIBUTES))), "Bayes' theorem"
+                ),
+                Line(None, "=", row(_BEST_V, P(_ATTRIBUTES, "v"), P("v")), "drop the denominator"),
             ]
         ),
         Paragraph(["The ", _term("naive"), " assumption is that these are independent once the class is known."]),
         Equations(
             [
-                Line(P(_ATTRIBUTES, "v"), "=", row(Over("∏", row("i")), P(sub("a", "i"), "v")), "conditional independence"),
+                Line(
+                    P(_ATTRIBUTES, "v"),
+                    "=",
+                    row(Over("∏", row("i")), P(sub("a", "i"), "v")),
+                    "conditional independence",
+                ),
                 Line(sub("v", "NB"), "=", row(_BEST_V, P("v"), Over("∏", row("i")), P(sub("a", "i"), "v"))),
             ]
         ),

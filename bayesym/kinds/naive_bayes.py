@@ -123,8 +123,12 @@ class NaiveBayes(Classifier):
             for value, key in rows.match(table, ("factors", a), complete=False).items():
                 for c, typed in self.hypotheses.match(table[key], ("factors", a, key)).items():
                     label = _parameter(value, a, c) if a in self.numeric else _factor_label(a, value, c)
-                    sort = Sort.PROBABILITY if a not in self.numeric else Sort.REAL if value == "mean" else Sort.POSITIVE
-                    self.tables[a, value, c] = self.givens.read(label, table[key][typed], ("factors", a, key, typed), sort)
+                    sort = (
+                        Sort.PROBABILITY if a not in self.numeric else Sort.REAL if value == "mean" else Sort.POSITIVE
+                    )
+                    self.tables[a, value, c] = self.givens.read(
+                        label, table[key][typed], ("factors", a, key, typed), sort
+                    )
             self._check_table(a)
 
     def _check_table(self, a: str) -> None:
@@ -188,7 +192,9 @@ class NaiveBayes(Classifier):
 
     def probability(self, events: str, given: str) -> Quantity:
         quantity = super().probability(events, given)
-        return quantity.formula if quantity.role == "likelihood" and isinstance(quantity.formula, Quantity) else quantity
+        return (
+            quantity.formula if quantity.role == "likelihood" and isinstance(quantity.formula, Quantity) else quantity
+        )
 
     @role("the prior", "The priors")
     def prior(self, h: str) -> Quantity:
@@ -240,7 +246,9 @@ class NaiveBayes(Classifier):
             return self.tables.get((a, "variance", c)) or Quantity(label, power(self.sd(a, c), 2), sort=Sort.POSITIVE)
         formula = gaussian.variance(self.tally.numbers[a, c], self.mean(a, c), convention == "sample")
         undefined = f"the class `{c}` has only one value of `{a}`"
-        return Quantity(label, formula, f"{convention} variance", sort=Sort.POSITIVE, if_undefined=undefined)
+        variance = Quantity(label, formula, f"{convention} variance", sort=Sort.POSITIVE, if_undefined=undefined)
+        variance.rule = gaussian.variance_rule(convention == "sample")
+        return variance
 
     @role("the standard deviation", "Means and variances")
     def sd(self, a: str, c: str) -> Quantity:
@@ -254,7 +262,9 @@ class NaiveBayes(Classifier):
             cause = f"`{a}` has zero variance in the class `{c}`, so it has no normal density there."
             raise InputError(f"{cause} Add data, or treat `{a}` as categorical.", at=("numeric",))
         formula = gaussian.density(gaussian.datum(notation.number(value), Word(a)), self.mean(a, c), sd)
-        return Quantity(call("f", Word(a), "=", Word(value), "|", Word(c)), formula, "normal density", sort=Sort.POSITIVE)
+        return Quantity(
+            call("f", Word(a), "=", Word(value), "|", Word(c)), formula, "normal density", sort=Sort.POSITIVE
+        )
 
     def _sizes(self) -> list[Quantity]:
         """How many values each categorical attribute has. A given table that sums below 1 has one more."""
@@ -267,7 +277,9 @@ class NaiveBayes(Classifier):
 
     def _free(self, label: str, per_class: Formula, reason: str) -> Quantity:
         classes = count(Brackets(row("V"), "||"), len(self.hypotheses))
-        return Quantity(sub("N", label), total(difference(classes, 1), product(classes, per_class)), reason, sort=Sort.COUNT)
+        return Quantity(
+            sub("N", label), total(difference(classes, 1), product(classes, per_class)), reason, sort=Sort.COUNT
+        )
 
     @role("the number of free parameters of Naive Bayes, priors included", "Why assume independence?")
     def parameters(self) -> Quantity:

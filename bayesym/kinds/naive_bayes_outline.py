@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bayesym.board import Board
 from bayesym.document import Block, Paragraph, Table, Text
 from bayesym.graph import Quantity
-from bayesym.kinds import lecture, pictures
+from bayesym.kinds import lecture
 from bayesym.kinds.dataset import MOST_SHOWN, Dataset, is_missing
 from bayesym.kinds.tally import cell_number, cell_weight
 from bayesym.maths import P, Word, joined, row
@@ -43,7 +43,9 @@ def statement(model: NaiveBayes, board: Board, asked: Collection[Quantity]) -> I
     if model.numeric:
         spread = {"sample": "n − 1", "population": "n"}[model.problem.variance]
         how = [f", using the {model.problem.variance} variance (divide by ", row(spread), ")"] if model.data else []
-        yield Paragraph([f"Model {', '.join(model.labels('numeric'))} by a normal density within each class", how, "."])
+        yield Paragraph(
+            [f"Within each class, take {' and '.join(model.labels('numeric'))} to be normally distributed", how, "."]
+        )
     if model.query:
         case = joined(",", [row(Word(a), "=", Word(value)) for a, value in model.query.items()])
         unknown = [a for a in model.attributes if a not in model.query]
@@ -55,7 +57,7 @@ def statement(model: NaiveBayes, board: Board, asked: Collection[Quantity]) -> I
 
 
 def _about_data(model: NaiveBayes, data: Dataset) -> Iterator[str]:
-    yield f"The class is {data.columns[model.target]}."
+    yield f"The column “{data.columns[model.target]}” holds the class."
     if len(model.problem.rows) > MOST_SHOWN:
         yield f" Use only the rows {', '.join(model.problem.rows)}."
     if model.weight is not None:
@@ -81,8 +83,6 @@ def outline(model: NaiveBayes, board: Board) -> Iterator[Step]:
     factors = [factor for c in classes for factor in model.terms(c) if factor.formula is not None]
     yield Step.of(factors, after=model.zero_counts())
     yield from model.closing_steps(board, "For this case, ", in_logs=len(model.query) > 8)
-    if model.query:
-        yield Step("In a picture", after=list(pictures.bars(model)))
 
 
 def _why_independence(model: NaiveBayes, data: Dataset) -> Paragraph:
@@ -107,7 +107,9 @@ def _matches(model: NaiveBayes, data: Dataset) -> int:
     for column, a in wanted:
         rows = filter(lambda cells, column=column, a=a: fits(column, a, cells[column]), rows)  # type: ignore[misc]
     labelled = (cells for cells in rows if not is_missing(cells[model.target]))
-    return sum(1 if model.weight is None else cell_weight(data, model.weight, cells[model.weight]) for cells in labelled)
+    return sum(
+        1 if model.weight is None else cell_weight(data, model.weight, cells[model.weight]) for cells in labelled
+    )
 
 
 def _count_table(model: NaiveBayes) -> Iterator[Block]:
@@ -115,10 +117,8 @@ def _count_table(model: NaiveBayes) -> Iterator[Block]:
     if len(entries) > MOST_COUNTS:
         entries = [(a, value) for a, value in model.query.items() if a not in model.numeric][:MOST_COUNTS]
     rows = [
-        [a if not n or entries[n - 1][0] != a else "", value]
-        + [f"{model.tally.counts[a, c][value]:,}" for c in model.hypotheses]
-        for n, (a, value) in enumerate(entries)
+        [f"{a} = {value}", *(f"{model.tally.counts[a, c][value]:,}" for c in model.hypotheses)] for a, value in entries
     ]
     if rows:
-        totals = ["All", "", *(f"{model.cases[c]:,}" for c in model.hypotheses)]
-        yield Table(["Attribute", "Value", *model.hypotheses], rows, "ll" + "r" * len(model.hypotheses), totals)
+        totals = ["All", *(f"{model.cases[c]:,}" for c in model.hypotheses)]
+        yield Table(["Value", *model.hypotheses], rows, "l" + "r" * len(model.hypotheses), totals)

@@ -1,15 +1,20 @@
 """The figures that help with a Bayes table. Floats here only place ink."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import sympy
 
 from bayesym import rationals, values
-from bayesym.algebra import Region
 from bayesym.document import Bars, Branch, Figure, Plot, Tree
 from bayesym.graph import Quantity
-from bayesym.kinds.table import BayesTable
+
+if TYPE_CHECKING:
+    from bayesym.algebra import Region
+    from bayesym.kinds.table import BayesTable
 
 POINTS = 100
 
@@ -37,7 +42,9 @@ def tree(table: BayesTable, event: str, opposite: str, cases: str) -> Iterator[F
         return Branch(label, _exactly(edge), onward, marked=name == event and not onward)
 
     branches = [
-        branch(h, prior, prior, branch(event, chance, prior * chance), branch(opposite, 1 - chance, prior * (1 - chance)))
+        branch(
+            h, prior, prior, branch(event, chance, prior * chance), branch(opposite, 1 - chance, prior * (1 - chance))
+        )
         for h, (prior, chance) in rows.items()
     ]
     joints = [prior * chance for prior, chance in rows.values()]

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, TypeVar
 
 from bayesym.board import Board
-from bayesym.document import Answer, Block, Paragraph, Styled, Table, Text
+from bayesym.document import Answer, Block, Figure, Paragraph, Styled, Table, Text
 from bayesym.errors import InputError
 from bayesym.formulas import difference, exp, log, node, power, product, ratio, total
 from bayesym.graph import Formula, Likeliest, Quantity, Sort
+from bayesym.kinds import pictures
 from bayesym.labels import Labels, fold
 from bayesym.maths import Math, P, Word, call, row, sub
 from bayesym.model import Model, Signature, Step, role
@@ -87,7 +88,7 @@ class BayesTable(Model):
         if self.seen is None:
             return prior
         formula = product(prior) if self.is_empty(h) else product(prior, self.likelihood(h))
-        return Quantity(P(row(Word(h), ",", self.seen)), formula, "product rule", sort=self.joint_sort)
+        return Quantity(P(row(self.named(h), ",", self.seen)), formula, "product rule", sort=self.joint_sort)
 
     def is_empty(self, h: str) -> bool:
         """Whether it takes no part, having a prior of 0 and nothing to estimate a likelihood from."""
@@ -107,7 +108,7 @@ class BayesTable(Model):
         if self.seen is None:
             return self.prior(h)
         formula = ratio(self.joint(h), self.evidence())
-        return Quantity(P(Word(h), self.seen), formula, "Bayes' theorem", if_undefined=self.impossible)
+        return Quantity(P(self.named(h), self.seen), formula, "Bayes' theorem", if_undefined=self.impossible)
 
     @role("the most probable {hypothesis}", "The most probable {hypothesis}")
     def map(self) -> Quantity:
@@ -194,7 +195,11 @@ class BayesTable(Model):
 
     def probability(self, events: str, given: str) -> Quantity:
         left, right = self._listed(events), self._listed(given)
-        if len(right) == 1 and (about := self._about(right[0])) and not (len(left) == 1 and self._ambiguous(left, right)):
+        if (
+            len(right) == 1
+            and (about := self._about(right[0]))
+            and not (len(left) == 1 and self._ambiguous(left, right))
+        ):
             model = self._after(left)
             if len(about) == 1:
                 return model.likelihood(about[0])
@@ -259,7 +264,13 @@ class BayesTable(Model):
         elif self.evidence().value == 1:
             lead = "Each posterior is its joint divided by the evidence."
         yield Step.of([self.posterior(h) for h in self.hypotheses], [Paragraph(lead)])
-        yield Step("The Bayes table", after=list(self.bayes_table(board)))
+        yield Step("The Bayes table", after=[*self.bayes_table(board), *self.figures()])
+
+    def figures(self) -> Iterator[Figure]:
+        return pictures.bars(self)
+
+    def named(self, h: str) -> Math:
+        return Word(h)
 
     def bayes_table(self, board: Board) -> Iterator[Block]:
         """Beyond a page of hypotheses, equal rows are shown once."""
@@ -290,8 +301,12 @@ class BayesTable(Model):
             return Answer([lead, f"no one {noun} is the most probable: {choice.reason}."])
         first = self.posterior(choice.labels[0])
         if len(choice) > 1:
-            return Answer([lead, listing(choice.labels), " tie as the most probable, each at ", board.result(first), "."])
-        return Answer([lead, f"the most probable {noun} is ", listing(choice.labels), ", with ", board.stated(first), "."])
+            return Answer(
+                [lead, listing(choice.labels), " tie as the most probable, each at ", board.result(first), "."]
+            )
+        return Answer(
+            [lead, f"the most probable {noun} is ", listing(choice.labels), ", with ", board.stated(first), "."]
+        )
 
 
 def listing(labels: Sequence[str]) -> Text:

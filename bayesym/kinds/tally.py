@@ -53,7 +53,12 @@ def _chunks(dataset: Dataset) -> Iterator[list[Sequence[str]]]:
 
 @lru_cache(maxsize=8)
 def tally(
-    dataset: Dataset, target: int, attributes: tuple[int, ...], numeric: frozenset[str], count: int | None, declared: Declared
+    dataset: Dataset,
+    target: int,
+    attributes: tuple[int, ...],
+    numeric: frozenset[str],
+    count: int | None,
+    declared: Declared,
 ) -> Tally:
     """Cells are counted as typed, which is quick, and only their distinct spellings are then interpreted."""
     width = range(len(dataset.columns))

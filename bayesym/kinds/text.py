@@ -170,7 +170,11 @@ class TextClassifier(Classifier):
     @role()
     def size(self, c: str) -> Quantity:
         """What a word's count is out of."""
-        return count(call("n", Word(c)), self.cases[c]) if self.bernoulli else count(call("N", Word(c)), self.corpus.words[c].total())
+        return (
+            count(call("n", Word(c)), self.cases[c])
+            if self.bernoulli
+            else count(call("N", Word(c)), self.corpus.words[c].total())
+        )
 
     @role()
     def overall(self) -> Quantity:
@@ -222,7 +226,11 @@ class TextClassifier(Classifier):
     def presence(self, word: str, c: str) -> Quantity:
         """What a word's presence multiplies the baseline by."""
         factor = self.factor(word, c)
-        return factor if factor.number == 1 else Quantity(row("r"), ratio(factor, difference(1, factor)), sort=Sort.POSITIVE)
+        return (
+            factor
+            if factor.number == 1
+            else Quantity(row("r"), ratio(factor, difference(1, factor)), sort=Sort.POSITIVE)
+        )
 
     def test_data(self) -> Dataset:
         test = self.problem.test
@@ -241,7 +249,11 @@ class TextClassifier(Classifier):
                 terms = {c: [(self.presence(self._standing[c][word], c), 1) for word in known] for c in possible}
                 yield truth, 1, {c: [*terms[c], (self.baseline(c), 1)] for c in possible}
             else:
-                yield truth, 1, {c: [(self.factor(self._standing[c][w], c), n) for w, n in known.items()] for c in classes}
+                yield (
+                    truth,
+                    1,
+                    {c: [(self.factor(self._standing[c][w], c), n) for w, n in known.items()] for c in classes},
+                )
 
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         yield from self.data.shown("documents")
@@ -273,5 +285,8 @@ class TextClassifier(Classifier):
         yield Paragraph(f"The vocabulary has {len(vocabulary):,} words.{note * bool(dropped)} We count the {what}.")
         listed = list(vocabulary if len(vocabulary) <= 12 else self.query)[:MOST_WORDS]
         rows = [[word, *(f"{self.corpus.words[c][word]:,}" for c in self.hypotheses)] for word in listed]
-        totals = ["All documents" if self.bernoulli else "All words", *(f"{int(self.size(c).value):,}" for c in self.hypotheses)]
+        totals = [
+            "All documents" if self.bernoulli else "All words",
+            *(f"{int(self.size(c).value):,}" for c in self.hypotheses),
+        ]
         yield Table(["Word", *self.hypotheses], rows, "l" + "r" * len(self.hypotheses), totals)

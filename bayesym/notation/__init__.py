@@ -5,7 +5,7 @@ and only then evaluated (`arithmetic`).
 """
 
 from bayesym.notation.arithmetic import Unknown, evaluate, number
-from bayesym.notation.spelling import respell
+from bayesym.notation.spelling import Rules, respell, rewrite
 from bayesym.notation.syntax import MAX_DEPTH, Operation, Syntax, leaves, parse, parse_relation, parse_tokens
 from bayesym.notation.tokens import (
     CLOSERS,
@@ -31,6 +31,7 @@ __all__ = [
     "NotationError",
     "Number",
     "Operation",
+    "Rules",
     "Syntax",
     "Token",
     "Unknown",
@@ -43,5 +44,6 @@ __all__ = [
     "parse_tokens",
     "plain_number",
     "respell",
+    "rewrite",
     "tokenise",
 ]

@@ -11,7 +11,7 @@ Rules = list[tuple[str, str | Callable[[re.Match[str]], str]]]
 
 _CHARACTERS = {
     "": "\u00ad\u061c\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2063"
-    "\u2066\u2067\u2068\u2069\ufe0f\ufeff$`\"“”„«»",
+    '\u2066\u2067\u2068\u2069\ufe0f\ufeff$`"“”„«»',
     "-": "−–—‐‑‒―",
     "*": "×✕✖⨯∗⋆\u2062",
     "·": "⋅∙•・‧",
@@ -69,15 +69,18 @@ def _repeating(match: re.Match[str]) -> str:
 
 
 _BEFORE_FOLDING: Rules = [
-    (rf"([{_SUPER}]+)[⁄/]([{_SUB}]+)", r"(\1/\2)"),
+    (rf"([{_SUPER}]+)[⁄/]([{_SUB}]+)", lambda match: unicodedata.normalize("NFKC", f"({match[0]})")),
     (r"(\d+) ?([¼-¾⅐-⅞])", r"(\1+\2)"),
     (r"[¼-¾⅐-⅞]", r"(\g<0>)"),
     (rf"[-⁺⁻¯]?[{_SUPER}]+", lambda match: f"^({match[0].replace('¯', '-')})"),
     (r"(\d*)\.(\d*?)((?:\d[\u0304\u0305])+|\d\u0307(?:\d*\u0307)?)", _repeating),
 ]
 _IN_LATEX: Rules = [
-    (r"\\(?:begin|end|label|tag|color|textcolor|hspace)\*?\{[^{}]*\}|\\[()\[\]]|\\\\", " "),
+    (r"\\(?:begin|end|label|tag|color|textcolor|hspace)\*?\{[^{}]*\}", " "),
+    (r"\\\\", " ; "),
+    (r"\\[()\[\]]", " "),
     (r"\\!", ""),
+    (r"\{\\(?:percent|%)\}", "%"),
     (r"\\[,;: ]", " "),
     (r"\{(?:,|\.)\}", lambda match: match[0][1]),
     (r"\{\\cdot\}", "·"),

@@ -1,9 +1,9 @@
 """The grammar of arithmetic.
 
-    sum     = product (("+" | "-") product)*
-    product = signed (("*" | "/" | nothing) signed)*
-    signed  = ("+" | "-") signed | atom "%"? ("^" signed)?
-    atom    = number | name | bracket sum bracket | function atom | "frac" atom atom
+sum     = product (("+" | "-") product)*
+product = signed (("*" | "/" | nothing) signed)*
+signed  = ("+" | "-") signed | atom "%"? ("^" signed)?
+atom    = number | name | bracket sum bracket | function atom | "frac" atom atom
 """
 
 from __future__ import annotations

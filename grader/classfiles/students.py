@@ -31,7 +31,7 @@ def student_of(path: Path) -> Student:
     if moodle := _MOODLE.fullmatch(name):
         return Student(moodle["id"], moodle["name"])  # the number belongs to the assignment, not to the student
     if canvas := _CANVAS.fullmatch(name):
-        return Student(canvas["id"], identifiers={"id": canvas["id"]})
+        return Student(canvas["id"], identifiers=dict.fromkeys(("id", "canvas_id"), canvas["id"]))
     name = re.sub(r"(?i)\.(ya?ml|json|txt|pdf)$", "", name)  # Notepad saves `ada.yaml.txt`
     return Student(name, identifiers={"email": name} if "@" in name else {})
 

@@ -1,0 +1,3 @@
+from bayesym.cli import run
+
+run()

@@ -1,0 +1,133 @@
+"""The command line. Each command is a module with `run(arguments)`, loaded only when it is used."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from bayesym import __version__
+from bayesym.errors import InputError, JobError
+from bayesym.kinds import KINDS
+from bayesym.render import FORMATS
+
+_FILE = "a problem or an assignment, or the name of a bundled problem"
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= 5_000):
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 5,000")
+    return int(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    main = argparse.ArgumentParser(
+        prog="bayesym",
+        description="Bayes problems in YAML: exact values, textbook derivations and a fair autograder.",
+        epilog="New here? Try `bayesym demo`.",
+    )
+    main.add_argument("--version", action="version", version=f"bayesym {__version__}")
+    commands = main.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, file: bool = True) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if file:
+            added.add_argument("file", metavar="FILE", help=_FILE)
+        return added
+
+    def issued(added: argparse.ArgumentParser, read: bool = True) -> None:
+        if read:
+            added.add_argument("--issued", type=Path, metavar="DIR", help="the folder that `issue` wrote")
+        added.add_argument("--accept-changes", action="store_true", help="go on although the problem has been edited")
+
+    demo = command("demo", "derive a bundled problem and mark its sample class", file=False)
+    demo.add_argument("name", nargs="?", default="gold", metavar="NAME")
+    command("list", "list the bundled problems", file=False)
+
+    solve = command("solve", "write the derivation, the handout or the worked key")
+    solve.add_argument("--format", choices=("json", *FORMATS), help="text, unless the extension of -o says otherwise")
+    solve.add_argument("-o", "--output", type=Path, metavar="OUT")
+    page = solve.add_mutually_exclusive_group()
+    page.add_argument("--handout", action="store_true", help="the statement and questions, with no answer")
+    page.add_argument("--key", action="store_true", help="the worked key, question by question")
+    solve.add_argument("--digits", type=int, choices=range(1, 31), metavar="N", help="significant figures (default 3)")
+    solve.add_argument("--numbers", choices=("both", "fractions", "decimals"), default="both")
+    solve.add_argument("--student", metavar="ID", help="with --issued: this student's variant")
+    issued(solve)
+
+    check = command("check", "validate problems, verify `expect`, and warn of unfair questions", file=False)
+    check.add_argument("paths", nargs="+", metavar="PATH", help=f"{_FILE}, or a folder of them")
+
+    grade = command("grade", "mark a student or a class")
+    grade.add_argument(
+        "answers", nargs="+", type=Path, metavar="ANSWERS", help="students' files, folders or class tables"
+    )
+    grade.add_argument("--marks", type=Path, metavar="CSV", help="your own marks, which win")
+    grade.add_argument("--format", choices=("text", "json", "csv"), default="text")
+    grade.add_argument("--out", type=Path, metavar="DIR", help="write gradebooks, feedback, a review list and a report")
+    grade.add_argument("--attempt", choices=("last", "first"), default="last", help="which of several attempts counts")
+    grade.add_argument("--column", action="append", default=[], metavar="ID=HEADER", help="name a question's column")
+    issued(grade)
+
+    issue = command("issue", "give each student a handout, with their own variant")
+    issue.add_argument("--roster", type=Path, required=True, metavar="CSV", help="needs an `email` or `id` column")
+    issue.add_argument("--out", type=Path, required=True, metavar="DIR")
+    issue.add_argument(
+        "--format", choices=("pdf", "html", "markdown", "latex", "text"), help="pdf, if TeX is installed"
+    )
+    issued(issue, read=False)
+
+    export = command("export", "make a package for a course platform", file=False)
+    export.add_argument("platform", choices=("gradescope", "moodle", "canvas"))
+    export.add_argument("file", metavar="FILE", help=_FILE)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="OUT")
+    export.add_argument(
+        "--variants", type=_count, default=20, metavar="N", help="Moodle and Canvas: the size of each bank"
+    )
+    export.add_argument("--practice", type=_count, metavar="ATTEMPTS", help="Gradescope: instant feedback, this often")
+    issued(export)
+
+    new = command("new", "print a short problem to start from", file=False)
+    new.add_argument("kind", choices=KINDS, metavar="KIND", help=", ".join(KINDS))
+    command("schema", "print the JSON Schema of problem files, for editors", file=False)
+    preview = command("preview", "show a problem in the browser, and reload it on save")
+    preview.add_argument("--port", type=int, default=0, help="any free one, by default")
+    preview.add_argument("--no-browser", action="store_true", help="only print the address")
+    return main
+
+
+def tell(*notices: object) -> None:
+    """Warnings and progress go to standard error, with nothing that a terminal would obey."""
+    for notice in notices:
+        print("".join(c if c.isprintable() or c == "\n" else " " for c in str(notice)), file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    try:
+        return import_module(f"{__name__}.{arguments.command}").run(arguments) or 0
+    except (InputError, JobError) as error:
+        tell(f"error: {error}")
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        tell("interrupted. Every file is either as it was or whole; run the command again to finish.")
+        return 1
+
+
+def run() -> NoReturn:
+    """The program. It spares the garbage collector the many objects that SymPy makes and never frees."""
+    gc.set_threshold(200_000, 50, 50)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = main()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,64 @@
+"""`bayesym grade`"""
+
+import sys
+from argparse import Namespace
+
+from bayesym import InputError, load
+from bayesym.cli import tell
+from grader.classfiles import read_submissions
+from grader.course import Course
+from grader.reports import listing
+
+
+def run(arguments: Namespace) -> None:
+    problem, issued = load(arguments.file), None
+    if arguments.issued:
+        from grader.issued import Issued
+
+        issued = Issued.read(arguments.issued)
+    course = Course(problem, issued, arguments.accept_changes)
+    columns = _columns(arguments.column, [*course.questions, "student"])
+    read = read_submissions(
+        arguments.answers, course.prompts, attempt=arguments.attempt, columns=columns, dash_answers=course.dash_answers
+    )
+    if not read.submissions:
+        raise InputError("there are no students here.", file=arguments.answers[0])
+    if len(arguments.answers) == 1 and arguments.answers[0].is_file() and (fault := read.submissions[0].fault):
+        if len(read.submissions) == 1:
+            raise InputError(fault, file=arguments.answers[0])
+    results = course.mark_all(read.submissions)
+    notices = [*course.warnings, *read.notices]
+    if arguments.marks:
+        from grader import overrides
+
+        notices += overrides.apply(arguments.marks, results)
+    if unknown := [result.student.id for result in results if len(result.markers) < len(result.marks)]:
+        notices.append(
+            f"no variant is known for {', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}: check their ids."
+        )
+    tell(*(f"warning: {notice}" for notice in notices))
+    if arguments.out:
+        from grader.reports.folder import write_folder
+
+        marked = {result.student.id for result in results}
+        absent = [id for id in issued.students if id not in marked] if issued else []
+        inputs = [*arguments.answers, *filter(None, [arguments.marks])]
+        tell(*write_folder(arguments.out, results, problem.heading, absent=absent, inputs=inputs))
+    if arguments.format == "csv":
+        from grader.reports import sheets
+
+        sys.stdout.write(sheets.as_csv(sheets.gradebook(results, list(course.questions))))
+    elif arguments.format == "json":
+        sys.stdout.write(listing.as_json(results))
+    else:
+        sys.stdout.write(listing.as_text(results, totals_only=bool(arguments.out)))
+
+
+def _columns(typed: list[str], ids: list[str]) -> dict[str, str]:
+    """An id may itself hold an `=`, so the longest that fits is taken."""
+    columns = {}
+    for pair in typed:
+        if (id := max((id for id in ids if pair.startswith(f"{id}=")), key=len, default=None)) is None:
+            raise InputError(f"--column takes ID=HEADER, where ID is one of {', '.join(ids)}.")
+        columns[id] = pair[len(id) + 1 :]
+    return columns

@@ -1,0 +1,31 @@
+"""`bayesym issue`"""
+
+import shutil
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from tqdm import tqdm
+
+from bayesym import load
+from bayesym.cli import tell
+from grader.issuing import Issuer
+from grader.roster import read_roster
+
+
+def run(arguments: Namespace) -> None:
+    problem, roster = load(arguments.file), read_roster(arguments.roster)
+    format = arguments.format or ("pdf" if any(map(shutil.which, ("pdflatex", "lualatex", "xelatex"))) else "html")
+    if format == "html" and not arguments.format:
+        tell("warning: TeX is not installed, so the handouts are HTML pages, which print from a browser.")
+    with ExitStack() as bars:
+
+        def progress(title: str, total: int | None) -> Callable[[int], object]:
+            return bars.enter_context(tqdm(desc=title, total=total, leave=False, delay=0.5)).update
+
+        issuer = Issuer(problem, arguments.out, arguments.accept_changes, progress)
+        newcomers = issuer.enrol(roster)
+        issuer.write(format)
+    tell(*(f"warning: {notice}" for notice in issuer.notices))
+    print(f"Issued to {len(issuer.issued.students):,} in {arguments.out}, of whom {len(newcomers):,} are new.")
+    print("Give out handouts/ and templates/. Keep keys/ and issued.json private, and back up issued.json.")

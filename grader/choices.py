@@ -1,0 +1,130 @@
+"""Which labels an answer chooses."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from bayesym import notation
+from bayesym.labels import Labels, fold
+from bayesym.notation import NotationError
+from grader.reading import NEGATION, TIE, UNDEFINED
+
+_SIGN_WORDS = {"+": ("plus", "positive", "pos"), "-": ("minus", "negative", "neg")}
+_ALL = re.compile(r"(?i)\b(?:both|either|all of them|equal|same)\b")
+_BECAUSE = re.compile(r"(?i)\b(?:because|since|as|with|despite|although|even though|given)\b|\(")
+_CONCLUSION = re.compile(r"(?i)\b(?:so|therefore|thus|hence)\b|⇒|∴")
+_REFERENCE = re.compile(r"(?i)\b(?:P|Pr|posterior|joint|prior|likelihood|E) ?[(\[][^()]*[)\]]")
+_REJECTED = r"(?i:\b(?:not|than|instead of|over|beats)\b(?: (?:a|an|the|class))?|>) *\0\d+\0"
+_DENIED = re.compile(rf"(?i)\b(?:{NEGATION}|less|least|unlikely|non|lower|smaller|no way)\b|[<≤≠¬]|(?<!\w)!")
+
+
+class Chosen(NamedTuple):
+    labels: tuple[str, ...] = ()
+    word: str = ""
+    """`tie` or `undefined`."""
+
+    def __str__(self) -> str:
+        return ", ".join(self.labels) or self.word
+
+
+class ChoiceReader:
+    """`options` maps other texts to labels. With no `entrants`, the labels are conjunctions such as <Sunny, ?>."""
+
+    def __init__(self, entrants: Sequence[str], options: Mapping[str, str]) -> None:
+        self.meanings = dict(options) | {label: label for label in entrants if Labels(options, "").get(label) is None}
+        self.texts = Labels(self.meanings, "choice")
+
+    @cached_property
+    def _spellings(self) -> dict[str, set[str]]:
+        """Each way of typing a text within a phrase, with the texts that it could be."""
+        spellings: dict[str, set[str]] = {}
+        for text in self.texts:
+            for spelling in (_squeezed(notation.respell(text)), *_SIGN_WORDS.get(text, ())):
+                spellings.setdefault(spelling, set()).add(text)
+        return spellings
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        def pattern(spelling: str) -> str:
+            gaps = r"[\s_{}]*".join(map(re.escape, spelling)) if len(spelling) > 1 else re.escape(spelling)
+            return (
+                rf"(?<![^\W_])(?<!\w['.]){gaps}(?![^\W_]|[.,]\d|'t)"
+                if spelling[-1].isalnum()
+                else rf"{gaps}(?![\d.]\d)"
+            )
+
+        longest_first = sorted(filter(None, self._spellings), key=len, reverse=True)
+        return re.compile("|".join(map(pattern, longest_first)), re.IGNORECASE)
+
+    def read(self, text: str) -> Chosen:
+        if (exact := self.texts.get(text)) is not None:
+            return Chosen((self.meanings[exact],))
+        if len(text) > notation.MAX_LENGTH:
+            raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
+        text = notation.respell(text.replace("**", "")).strip()
+        if not self.texts:
+            return self._worded(text) or _conjunctions(text)
+        found: list[str] = []
+
+        def hide(match: re.Match[str]) -> str:
+            found.append(match[0])
+            return f"\0{len(found) - 1}\0"
+
+        marked = self._pattern.sub(hide, _REFERENCE.sub(" ", text.replace("\0", "")))
+        clause = _deciding_clause(marked)
+        if "\0" in (rest := re.sub(_REJECTED, "", clause)):
+            clause = rest
+        named = [found[int(n)] for n in re.findall(r"\0(\d+)\0", clause)]
+        if (
+            len(named) > 1
+            and re.search(r"[A-Za-z]{2}", re.sub(r"\b(?:and|or)\b", "", clause))
+            and not TIE.search(clause)
+        ):
+            named = [text for text in named if text not in ("a", "I", "-")] or named
+        labels = tuple(dict.fromkeys(self._meaning(text) for text in named))
+        if not labels:
+            if worded := self._worded(text):
+                return worded
+            raise NotationError(f"it names none of {', '.join(self.texts[:12])}")
+        if _DENIED.search(clause) or UNDEFINED.search(clause):
+            raise NotationError("it says what the answer is not")
+        return Chosen(labels, "tie" if TIE.search(clause) else "")
+
+    def _meaning(self, typed: str) -> str:
+        texts = self._spellings.get(_squeezed(typed), set())
+        if len(texts) > 1:
+            texts = {text for text in texts if text == typed}
+        if len(texts) != 1:
+            raise NotationError(f"`{typed}` could be more than one label")
+        return self.meanings[next(iter(texts))]
+
+    def _worded(self, text: str) -> Chosen | None:
+        word = UNDEFINED.search(text) or TIE.search(text) or _ALL.search(text)
+        if word is None or re.search(rf"(?i)\b(?:{NEGATION}|no)\b", text[: word.start()]):
+            return None
+        return Chosen(word="undefined" if word.re is UNDEFINED else "tie")
+
+
+def _deciding_clause(marked: str) -> str:
+    """What follows "so", what precedes "because", or the label that opens the answer, if a label is there."""
+    conclusion = _CONCLUSION.split(marked)[-1]
+    clause = conclusion if "\0" in conclusion else _CONCLUSION.split(marked)[0]
+    if "\0" in (claim := _BECAUSE.split(clause)[0]) and not re.match(r"\( *(?:or|and)\b", clause[len(claim) :]):
+        clause = claim
+    if "\0" in (result := clause.rpartition("=")[2]) and re.search(r"(?i)max|min|map|ml", clause):
+        clause = result
+    opening = re.match(r"\W*?\0\d+\0 *[,.:;!-] ([^\0]*)$", clause)
+    return clause[: opening.start(1)] if opening else clause
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s_{}]", "", fold(text))
+
+
+def _conjunctions(text: str) -> Chosen:
+    text = re.sub(r"\b(?:langle|rangle)\b", lambda match: "<" if match[0][0] == "l" else ">", text)
+    listed = re.findall(r"[<⟨〈(\[]([^<>⟨⟩〈〉()\[\]]+)[>⟩〉)\]]", text) or [text.rstrip(". ")] * ("," in text)
+    if not listed or re.search(rf"(?i)\b(?:{NEGATION})\b", text):
+        raise NotationError("write a hypothesis like <Sunny, ?, ?>")
+    return Chosen(tuple(f"<{', '.join(slot.strip() for slot in slots.split(','))}>" for slots in listed))

@@ -1,0 +1,169 @@
+"""The right step, applied to a student's own earlier answers. It is all worked out from the graph."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from bayesym import rationals
+from bayesym.graph import Formula, Quantity, Sort, inputs
+from bayesym.model import Model
+from bayesym.values import Choice
+from grader.choices import Chosen
+from grader.plans import Plan
+from grader.reading import Reading
+from grader.rounding import Target, early_roundings
+from grader.scheme import FIGURES, MOST_STEPS, Scheme
+
+
+class Own(NamedTuple):
+    """A student's earlier value, as written and as it stood before they rounded it."""
+
+    written: Fraction
+    meant: Fraction
+    is_right: bool
+    question: str
+
+
+def is_possible(quantity: Quantity, value: Fraction) -> bool:
+    top, bottom = value.as_integer_ratio()
+    return quantity.sort is Sort.REAL or (top >= 0 and (quantity.sort is not Sort.PROBABILITY or top <= bottom))
+
+
+def formulas_for(quantity: Quantity, earlier: Sequence[Model]) -> list[Formula]:
+    """Its own formula, and then every other valid one."""
+    own = [] if quantity.formula is None else [quantity.formula]
+    return own + ([] if quantity.model is None else list(quantity.model.alternatives(quantity, earlier)))
+
+
+def routes(
+    target: Quantity, known: Collection[Quantity], marked: Collection[Quantity], earlier: Sequence[Model]
+) -> Iterator[Plan]:
+    """Each way to the target that passes through a `marked` value.
+
+    On the way, a step that the student did not report is taken to come from the nearest values that they did.
+    """
+    rewrite: dict[Quantity, Formula] = {}
+    touched = {quantity: quantity in marked for quantity in known}
+    open_steps = {target}
+
+    def touches(formula: Formula) -> bool | None:
+        """None if the formula would go round in a circle."""
+        found = [None if source in open_steps else resolve(source) for source in inputs(formula)]
+        return None if None in found else any(found)
+
+    def resolve(quantity: Quantity) -> bool | None:
+        if quantity not in touched:
+            open_steps.add(quantity)
+            reported = [x for x in formulas_for(quantity, earlier) if any(source in known for source in inputs(x))]
+            direct = [x for x in reported if all(source in known for source in inputs(x))]
+            usual = [] if quantity.formula is None else [quantity.formula]
+            chosen = next((x for x in [*direct, *usual, *reported] if touches(x)), None)
+            circular = chosen is None and any(touches(x) is None for x in usual)
+            open_steps.discard(quantity)
+            if circular:
+                return None
+            touched[quantity] = chosen is not None
+            if chosen is not None:
+                rewrite[quantity] = chosen
+        return touched[quantity]
+
+    for formula in formulas_for(target, earlier):
+        if touches(formula):
+            yield Plan(target, rewrite | {target: formula}, known)
+
+
+class Follower:
+    """Finds the value that one question would have, had the student's earlier answers been right."""
+
+    def __init__(self, scheme: Scheme, earlier: Sequence[Model]) -> None:
+        self.scheme, self.earlier = scheme, earlier
+        self._routes: dict[tuple[tuple[str, ...], tuple[str, ...]], list[Plan]] = {}
+
+    def plans(self, own: Mapping[Quantity, Own], marked: Collection[Quantity]) -> list[Plan]:
+        shape = tuple([value.question for value in own.values()]), tuple([own[x].question for x in marked])
+        if shape not in self._routes:
+            key, small = self.scheme.key, len(self.scheme.steps) <= MOST_STEPS
+            found = routes(key, own.keys() - {key}, marked, self.earlier) if small else ()
+            distinct = {tuple(plan.steps): plan for plan in found}
+            self._routes[shape] = list(distinct.values())
+        return self._routes[shape]
+
+    def follow(
+        self, reading: Reading | Chosen, own: Mapping[Quantity, Own]
+    ) -> tuple[list[Own], Fraction | None] | None:
+        """The wrong answers that this one follows from, and its unrounded value. None if it does not follow."""
+        wrong = [quantity for quantity, value in own.items() if not value.is_right]
+        for plan in self.plans(own, wrong) if wrong else ():
+            used = {quantity: own[quantity] for quantity in plan.known}
+            result = self._reached(plan, reading, used)
+            if result is not None and not self._is_trivial(result, used):
+                return [value for value in used.values() if not value.is_right], result if isinstance(
+                    result, Fraction
+                ) else None
+        return None
+
+    def carries_rounding(self, reading: Reading, own: Mapping[Quantity, Own]) -> list[Own]:
+        """The right answers, rounded as the student wrote them, from which this one comes."""
+        scheme = self.scheme
+        if scheme.is_exact or scheme.question.options or not (scheme.target and scheme.target.is_near(reading)):
+            return []
+        right = {quantity: value for quantity, value in own.items() if value.is_right}
+        for plan in self.plans(right, [quantity for quantity, value in right.items() if value.written != value.meant]):
+            result = plan.run({quantity: right[quantity].written for quantity in plan.known})
+            if isinstance(result, Fraction) and Target(result).rounds_to(
+                reading, max(scheme.figures, reading.as_written)
+            ):
+                return [right[quantity] for quantity in plan.known if reading.digits not in scheme.givens]
+        return []
+
+    def _reached(self, plan: Plan, reading: Reading | Chosen, used: Mapping[Quantity, Own]) -> Fraction | Choice | None:
+        scheme, written = self.scheme, {quantity: value.written for quantity, value in used.items()}
+        result = plan.run(written)
+        if isinstance(reading, Chosen) or reading.value is None:
+            return result if result is not None and scheme.matches(reading, result) else None
+        if not isinstance(result, Fraction):
+            return None
+        if scheme.is_exact:
+            return result if scheme.equal(reading.value, result) else None
+        if not rationals.within(reading.value, result, 10) or not is_possible(scheme.key, result):
+            return None
+        meant = {quantity: value.meant for quantity, value in used.items()}
+        for value in (result, plan.run(meant) if meant != written else None):
+            if isinstance(value, Fraction) and Target(value).fits(reading, scheme.figures):
+                return value
+        figures = max(scheme.figures, FIGURES)
+        rounded = any(habit.explains(reading, digits, figures) for habit, digits in early_roundings(plan, written))
+        return result if rounded or self._within_unrounded(plan, reading, used) else None
+
+    def _within_unrounded(self, plan: Plan, reading: Reading, used: Mapping[Quantity, Own]) -> bool:
+        """Whether digits that the student carried, but did not write, can account for the answer."""
+        spans = {quantity: _span(value) for quantity, value in used.items()}
+        if not 0 < sum(len(span) > 1 for span in spans.values()) <= 3 or reading.value is None:
+            return False
+        ends = [plan.run(dict(zip(spans, corner, strict=True))) for corner in product(*spans.values())]
+        numbers = [end for end in ends if isinstance(end, Fraction)]
+        if not numbers:
+            return False
+        nearest = min(max(reading.value, min(numbers)), max(numbers))
+        return Target(nearest).rounds_to(reading, self.scheme.figures)
+
+    def _is_trivial(self, result: Fraction | Choice, used: Mapping[Quantity, Own]) -> bool:
+        """Whether the student's values, unlike the right ones, leave nothing to work out."""
+        wrong = {quantity: value.written for quantity, value in used.items() if not value.is_right}
+        if isinstance(result, Choice):
+            return any(value in (0, 1) for quantity, value in wrong.items() if quantity.sort is Sort.PROBABILITY)
+        key = self.scheme.target and self.scheme.target.number
+        if result == 0 or (result == 1 and self.scheme.key.sort is Sort.PROBABILITY):
+            return result != key
+        return any(result == value and quantity.value != self.scheme.key.value for quantity, value in wrong.items())
+
+
+def _span(value: Own) -> tuple[Fraction, ...]:
+    """The ends of what a wrong answer of three or more figures may have been rounded from."""
+    digits = rationals.digits(value.written)
+    figures = rationals.figures(digits)
+    if value.is_right or value.meant != value.written or not 3 <= figures <= 8:
+        return (value.written,)
+    half = Fraction(10) ** (digits.adjusted() - figures + 1) / 2
+    return value.written - half, value.written + half

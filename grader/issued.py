@@ -1,0 +1,136 @@
+"""`issued.json`: the values that each student was given, frozen against upgrades and edits."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from bayesym import InputError, givens, notation
+from bayesym.files import read_bytes, read_text, write_whole
+from bayesym.problem import Member, Problem
+from bayesym.variation import Range, Variant, typed_like
+from grader.roster import Directory
+from grader.submission import Student
+
+FILE = "issued.json"
+MAX_MEGABYTES = 64
+_PRESENTATION = {"title", "text", "source", "expect", "marking", "vary", "require", "cases", "seed", "problems"}
+_ASKING = ("ask", "changes", "where", "options", "answer")
+
+
+class Recipient(BaseModel):
+    name: str = ""
+    identifiers: dict[str, str] = {}
+    file: str = ""
+    """The stem of their handout, key and answer template."""
+
+
+class Issued(BaseModel):
+    """Format 1. Only `format` and `students` are needed."""
+
+    format: Literal[1] = 1
+    students: dict[str, dict[str, dict[str, Any]]]
+    """By student and then by problem, each varied name with its value."""
+    roster: dict[str, Recipient] = {}
+    problems: dict[str, dict[str, str]] = {}
+    """By problem, a digest of each key that can change an answer."""
+
+    @classmethod
+    def read(cls, folder: Path) -> Issued:
+        path = folder if folder.is_file() else folder / FILE
+        try:
+            return cls.model_validate_json(read_text(path, MAX_MEGABYTES))
+        except ValidationError as failure:
+            error = failure.errors()[0]
+            fix = "Upgrade bayesym" if error["loc"] == ("format",) else "Restore it from a backup"
+            where = ".".join(map(str, error["loc"])) or "its JSON"
+            raise InputError(
+                f"this is not a record that we can read ({where}: {error['msg']}). {fix}.", file=path
+            ) from None
+
+    def text(self) -> str:
+        return json.dumps(self.model_dump(), indent=1, ensure_ascii=False) + "\n"
+
+    def write(self, folder: Path) -> None:
+        write_whole(folder / FILE, self.text())
+
+    def student(self, id: str) -> Student:
+        recipient = self.roster.get(id, Recipient())
+        return Student(id, recipient.name, recipient.identifiers | ({"file": recipient.file} if recipient.file else {}))
+
+    def directory(self) -> Directory:
+        return Directory(map(self.student, self.students))
+
+    def variant(self, id: str, member: Member) -> Variant:
+        """A student's values, written as the problem writes them."""
+        stored = self.students[id].get(member.name, {})
+        return {name: _as_typed(value, member.problem.vary.get(name)) for name, value in stored.items()}
+
+    def verify(self, problem: Problem, accept_changes: bool = False) -> None:
+        """Stop, and say what no longer matches, unless the problem is still the one that was issued."""
+        members, file = problem.members, problem.origin.file
+        if len(members) == 1 == len(self.problems) and problem.kind != "assignment":
+            self._rename(next(iter(self.problems)), members[0].name)
+        for member in members:
+            for id, given in self.students.items():
+                if odd := given.get(member.name, {}).keys() ^ member.problem.vary.keys():
+                    state = (
+                        "was not given a value" if min(odd) in member.problem.vary else "is no longer varied, but was"
+                    )
+                    cause = f"`{min(odd)}` of `{member.name}` {state} for {id} when this was issued."
+                    raise InputError(f"{cause} Undo that edit, or issue afresh into another folder.", file=file)
+        now = {member.name: fingerprints(member.problem) for member in members}
+        changed = [f"the problem `{name}`" for name in sorted(self.problems.keys() ^ now.keys())]
+        for name in sorted(self.problems.keys() & now.keys()):
+            keys = sorted({key for key, _ in self.problems[name].items() ^ now[name].items()})
+            changed += [f"`{key}` of `{name}`" for key in keys]
+        if self.problems and changed and not accept_changes:
+            fix = "Undo the edit or, if it is a correction that you mean, add --accept-changes."
+            raise InputError(f"this no longer matches what was issued, in {' and '.join(changed)}. {fix}", file=file)
+        self.problems = now
+
+    def _rename(self, old: str, new: str) -> None:
+        """A lone problem goes by its file's name, which may change."""
+        for by_problem in (self.problems, *self.students.values()):
+            if old in by_problem:
+                by_problem[new] = by_problem.pop(old)  # type: ignore[assignment]
+
+
+def digest(value: object, length: int = 12) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:length]
+
+
+def fingerprints(problem: Problem) -> dict[str, str]:
+    """Wording, points and marking options are left out: they may be edited freely."""
+    keys = {key: value for key, value in problem.origin.keys.items() if key not in _PRESENTATION}
+    keys["questions"] = {id: [getattr(part, key) for key in _ASKING] for id, part in problem.questions.items()}
+    for key in ("data", "test"):
+        if file := getattr(getattr(problem, key, None), "file", None):
+            lines = read_bytes(problem.origin.folder / file, MAX_MEGABYTES).splitlines()
+            keys[key] = hashlib.sha256(b"\n".join(lines)).hexdigest()
+    return {key: digest(value) for key, value in keys.items()}
+
+
+def stored(variant: Variant) -> dict[str, Any]:
+    """Numbers as fractions in lowest terms, and anything else as typed."""
+    return {name: _as_stored(value) for name, value in variant.items()}
+
+
+def _as_stored(value: Any) -> Any:
+    try:
+        syntax = notation.parse(value) if isinstance(value, str) else None
+        return str(notation.evaluate(syntax)) if syntax and givens.written(syntax) else value
+    except notation.NotationError:
+        return value
+
+
+def _as_typed(value: Any, varied: object) -> Any:
+    value = value if isinstance(value, str | Sequence | Mapping) else str(value)
+    if isinstance(varied, list):
+        return next((typed for typed in varied if _as_stored(typed) == value), value)
+    return typed_like(notation.number(value), varied.start + varied.step) if isinstance(varied, Range) else value

@@ -1,0 +1,135 @@
+"""One student's answers marked together, so that a slip is not charged twice."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from bayesym import InputError, Solution
+from bayesym.exercise import Exercise
+from bayesym.graph import Quantity, Sort
+from bayesym.labels import Labels
+from bayesym.questions import Question
+from bayesym.source import from_python
+from grader.follow_through import Follower, Own, is_possible
+from grader.marks import Mark, Marks
+from grader.reading import Reading
+from grader.scheme import FULL, Judged, Scheme
+from grader.submission import Submission
+
+MOST_REMEMBERED = 50_000
+_MAY_FOLLOW = ("wrong", "imprecise", "slip")
+_markers: WeakKeyDictionary[Solution, list[Marker]] = WeakKeyDictionary()
+
+
+def grade(solution: Solution, answers: Mapping[str, Any]) -> Marks:
+    """Mark answers by question id. A question left out is blank."""
+    if not solution.drawn:
+        raise InputError("this problem varies: say which variant the student had, with `solve(problem, variants)`.")
+    ids = Labels(solution.questions, "question")
+    typed = {ids.find(id): ", ".join(x) if isinstance(x, list) else str(x) for id, x in from_python(answers).items()}
+    if solution not in _markers:
+        _markers[solution] = [Marker(exercise) for exercise in solution.exercises]
+    return Marks({id: mark for marker in _markers[solution] for id, mark in marker.mark(typed).items()})
+
+
+def pending(
+    question: Question, answer: str, why: str, feedback: str = "This is waiting for a person to mark it."
+) -> Mark:
+    return Mark(
+        "pending", Fraction(0), question.points, answer, None, feedback, (), why, () if question.part.working else None
+    )
+
+
+class Marker:
+    """Marks one variant of one problem."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise, self.questions = exercise, exercise.questions
+        self.schemes = {x.id: Scheme(x, x.key) for x in self.questions if x.key is not None}
+        self._followers: dict[str, Follower] = {}
+        for scheme in self._in_order():
+            earlier = dict.fromkeys(x.scheme.key.model or x.scheme.question.model for x in self._followers.values())
+            self._followers[scheme.question.id] = Follower(scheme, list(earlier))
+        self._judged: dict[str, dict[str, Judged]] = {id: {} for id in self.schemes}
+
+    def _in_order(self) -> list[Scheme]:
+        """As asked, but with each after the questions that it rests on, and with choices last."""
+        asking: dict[Quantity, list[Scheme]] = {}
+        for scheme in self.schemes.values():
+            asking.setdefault(scheme.key, []).append(scheme)
+        numbers_first = sorted(self.schemes.values(), key=lambda scheme: scheme.is_choice)
+        return list(dict.fromkeys(x for scheme in numbers_first for step in scheme.steps for x in asking.get(step, ())))
+
+    def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
+        marks: dict[str, Mark] = {}
+        own: dict[Quantity, Own] = {}
+        followed, is_anchored = [], False
+        for id, follower in self._followers.items():
+            scheme, answer = follower.scheme, answers.get(id, "")
+            try:
+                judged = self._judge(follower, answer, own)
+            except Exception as fault:  # ours, so it must not become the student's zero
+                judged = Judged(pending(scheme.question, answer, f"a fault in bayesym stopped the marking: {fault!r}"))
+            mark, _, written, meant, is_right = judged
+            marks[id] = mark
+            if mark.verdict == "follow-through":
+                followed.append(id)
+            elif written is not None and (mark.verdict != "wrong" or mark.mistakes or mark.score):
+                is_anchored = is_anchored or scheme.key.model is not None or scheme.key.formula is not None
+            if written is not None and meant is not None and (scheme.is_formula or is_possible(scheme.key, written)):
+                own[scheme.key] = Own(written, meant, is_right, id)
+        for id in () if is_anchored else followed:
+            halved = " It earns half, since none of your numbers for this problem can be traced to it."
+            marks[id] = marks[id]._replace(score=marks[id].score / 2, feedback=marks[id].feedback + halved)
+        return {x.id: marks.get(x.id) or pending(x, answers.get(x.id, ""), "marked by hand") for x in self.questions}
+
+    def mark_submission(self, submission: Submission) -> dict[str, Mark]:
+        """An answer that is in doubt is not carried forward."""
+        doubts, answers = submission.doubts, submission.answers
+        if not doubts:
+            return self.mark(answers)
+        marks = self.mark({id: answer for id, answer in answers.items() if id not in doubts})
+        return {id: mark._replace(answer=answers.get(id, "")) for id, mark in marks.items()}
+
+    def _judge(self, follower: Follower, answer: str, own: Mapping[Quantity, Own]) -> Judged:
+        scheme = follower.scheme
+        if scheme.question.part.working:
+            from grader.working import mark_working
+
+            return mark_working(follower, answer, own)
+        remembered = self._judged[scheme.question.id]
+        if (judged := remembered.get(answer)) is None:
+            judged = scheme.judge(answer)
+            if len(remembered) < MOST_REMEMBERED:
+                remembered[answer] = judged
+        if own and judged.mark.verdict in _MAY_FOLLOW and not judged.is_right:
+            return _followed(follower, judged, own) or judged
+        return judged
+
+
+def _followed(follower: Follower, judged: Judged, own: Mapping[Quantity, Own]) -> Judged | None:
+    scheme, reading, target = follower.scheme, judged.reading, follower.scheme.target
+    if reading is None or scheme.key.sort is Sort.COUNT:
+        return None
+    if target and isinstance(reading, Reading) and (sources := follower.carries_rounding(reading, own)):
+        why = "That is right apart from rounding: it uses your rounded"
+        return _remarked(scheme, judged, "rounded", why, sources, target.number)
+    if found := follower.follow(reading, own):
+        return _remarked(scheme, judged, "follow-through", "That is the right step, applied to your own", *found)
+    return None
+
+
+def _remarked(
+    scheme: Scheme, judged: Judged, verdict: str, why: str, sources: list[Own], meant: Fraction | None
+) -> Judged:
+    mark, reading = judged.mark, judged.reading
+    assert reading is not None
+    parts = " and ".join(dict.fromkeys(source.question for source in sources))
+    feedback = f"We read {scheme.told(reading, mark.read or '')}. {why} answer{'s' * (len(sources) > 1)} to {parts}."
+    is_right = verdict in FULL
+    if scheme.is_unevaluated(reading):
+        verdict, feedback = "imprecise", f"{feedback} But this question asks you to work the arithmetic out."
+    return Judged(scheme.mark(verdict, mark.answer, mark.read, feedback), reading, judged.written, meant, is_right)

@@ -1,0 +1,127 @@
+"""What marking produces."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from bayesym.document import Document, Paragraph, Table
+from bayesym.rationals import spell
+
+CREDIT = {
+    "blank": Fraction(0),
+    "unreadable": Fraction(0),
+    "correct": Fraction(1),
+    "rounded": Fraction(1),
+    "follow-through": Fraction(1),
+    "slip": Fraction(1, 2),
+    "imprecise": Fraction(1, 2),
+    "wrong": Fraction(0),
+    "pending": Fraction(0),
+}
+
+
+def shown(score: Fraction) -> int | float:
+    """A score as every output gives it."""
+    top, bottom = score.as_integer_ratio()
+    return top if bottom == 1 else round(top / bottom, 10)
+
+
+def added(scores: list[Fraction]) -> Fraction:
+    top, bottom = 0, 1
+    for score in scores:
+        a, b = score.as_integer_ratio()
+        top, bottom = (top + a, b) if b == bottom else (top * b + a * bottom, bottom * b)
+    return Fraction(top, bottom)
+
+
+class LineNote(NamedTuple):
+    """What is wrong with a line of working: `wrong value`, `arithmetic slip` or `wrong method`."""
+
+    line: int
+    error: str
+    detail: str
+
+
+class Mark(NamedTuple):
+    verdict: str
+    score: Fraction
+    points: Fraction
+    answer: str
+    read: str | None = None
+    """What we took the answer to be."""
+    feedback: str = ""
+    mistakes: tuple[str, ...] = ()
+    review: str = ""
+    """Why a person should look at it."""
+    errors: tuple[LineNote, ...] | None = None
+    """Those of a `working` question."""
+    overridden: bool = False
+
+    @property
+    def first_error(self) -> int | None:
+        return self.errors[0].line if self.errors else None
+
+    def json(self) -> dict[str, Any]:
+        mark: dict[str, Any] = {
+            "verdict": self.verdict,
+            "score": shown(self.score),
+            "points": shown(self.points),
+            "answer": self.answer,
+            "read": self.read,
+            "mistakes": list(self.mistakes),
+            "feedback": self.feedback,
+        }
+        if self.errors is not None:
+            mark |= {"first_error": self.first_error, "errors": [error._asdict() for error in self.errors]}
+        if self.review:
+            mark["review"] = self.review
+        if self.overridden:
+            mark["overridden"] = True
+        return mark
+
+
+class Marks(Mapping[str, Mark]):
+    """One student's marks, by question id."""
+
+    __slots__ = ("marks",)
+
+    def __init__(self, marks: dict[str, Mark]) -> None:
+        self.marks = marks
+
+    def __getitem__(self, question: str) -> Mark:
+        return self.marks[question]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.marks)
+
+    def __len__(self) -> int:
+        return len(self.marks)
+
+    @property
+    def score(self) -> Fraction:
+        return added([mark.score for mark in self.marks.values()])
+
+    @property
+    def points(self) -> Fraction:
+        return added([mark.points for mark in self.marks.values()])
+
+    @property
+    def pending(self) -> list[str]:
+        return [question for question, mark in self.marks.items() if mark.verdict == "pending"]
+
+    def json(self) -> dict[str, Any]:
+        marks = {question: mark.json() for question, mark in self.marks.items()}
+        return {"score": shown(self.score), "points": shown(self.points), "marks": marks}
+
+    def total(self) -> str:
+        return f"{spell(self.score)} of {spell(self.points)}" + ", with marks still pending" * bool(self.pending)
+
+    def __repr__(self) -> str:
+        return f"<Marks {self.total()}: {', '.join(f'{id} {mark.verdict}' for id, mark in self.items())}>"
+
+    def _repr_html_(self) -> str:
+        from bayesym.render.html import notebook
+
+        rows = [[id, x.answer, x.verdict, f"{spell(x.score)}/{spell(x.points)}", x.feedback] for id, x in self.items()]
+        table = Table(["Question", "Answer", "Verdict", "Score", "Feedback"], rows, "lllrl")
+        return notebook(Document("Marks", [table, Paragraph(f"Total: {self.total()}.")]))

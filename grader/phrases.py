@@ -1,0 +1,207 @@
+"""A line of a student's text, split into chains of arithmetic such as `P(gold | yes) = 0.0098/0.0494 ≈ 0.198`."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from bayesym import notation
+from bayesym.notation import CLOSERS, OPENERS, Name, NotationError, Number, Operation, Rules, Syntax, Token
+
+RELATIONS = ("=", "≈", "⇒", "∝")
+_OPERATORS = ("+", "-", "*", "/", "^")
+_WORD_OPERATORS = {"x": "*", "times": "*", "plus": "+", "minus": "-", "over": "/", "in": "/", "per": "/", "to": ":"}
+_PUNCTUATION = ",;.:!?'#_"
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_NUMBER_WORDS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
+_TENS = {
+    word: 10 * n
+    for n, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
+}
+_PARTS = {
+    word: n
+    for n, word in enumerate(["half", "third", "quarter", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 2)
+}
+_IN_WORDS: Rules = [
+    (
+        rf"\b({'|'.join(_TENS)})(?:[ -]({'|'.join(_NUMBER_WORDS)}))?\b",
+        lambda m: str(_TENS[m[1]] + _NUMBER_WORDS.get(m[2], 0)),
+    ),
+    (rf"\b({'|'.join(_NUMBER_WORDS)})\b", lambda match: str(_NUMBER_WORDS[match[1]])),
+    (rf"(?:\ba |(\d+)[ -]|^)({'|'.join(_PARTS)})s?\b", lambda match: f"{match[1] or 1}/{_PARTS[match[2]]}"),
+    (r" ?\bpoint((?: \d)+)", lambda match: "." + match[1].replace(" ", "")),
+]
+_FIGURES = r"s\.? ?f|d\.? ?p|sig\w*\.? ?(?:fig|dig)\w*|dec\w*\.?(?: places?)?|digits|figures|places"
+_IDIOMS: Rules = [
+    (rf"(?i)(?:\bto )?(?<![\d.,/])(?:\d\d?|one|two|three|four|five|six) ?(?:{_FIGURES})\b\.?", " "),
+    (r"(?i)\b(?:i\.e|e\.g)\b\.?", ","),
+    (r"(?i)(?<![^\W\d])(?:per ?cent|pct|pc|prozent|por ?ciento|pour ?cent)\b", "%"),
+    (r"(?i)‰|\bper mille?\b", "/1000"),
+    (r"(?i)(?<=\d)-in-(?=\d)", " in "),
+    (r"(?i)(?<=[\d)]) (?:[a-z]+ )?(?:out of|in)(?: every)?(?: the)? (?=[\d(])|\b(?:divided by|upon)\b", " / "),
+    (r"(?i)\bmultiplied by\b|(?<=%) of (?=[\d.(])", " * "),
+    (r"(?i)(?<=\d) of(?: the| every)? (?=\d)", " of "),
+    (r"(?i)\b(?:is equal to|equals)\b", "="),
+    (r"(?i)(^|[=≈:]|\bis|\babout) *(?:negative|minus) +(?=[\d.])", r"\1 -"),
+    (r"(?<=\d)ish\b", ""),
+    (r"(?<=[\u3040-\u9fff\uac00-\ud7af])(?=[\d.])|(?<=[\d%])(?=[\u3040-\u9fff\uac00-\ud7af])", " "),
+]
+_WRAPPERS: Rules = [
+    (r"(?:^|(?<=\s))(\*\*|__|\*)(?=\S)([^*]+?)(?<=\S)\1(?=[\s.,]|$)", r"\2"),
+    (r"\b(?:Fraction|Rational)\((\d+), *(\d+)\)", r"(\1/\2)"),
+    (r"\b(?:np\.)?float(?:32|64)?\(", "("),
+    (r"(?i)^\s*(?:step +)?(?:\(?\d\d?\)|\d\d?[.:](?= +[^\s:])|\(e\)|[•▪]) +(?![-+*/^×=≈])", ""),
+]
+
+
+class Link(NamedTuple):
+    """One item of a chain: arithmetic, or the words that name it, or the reason that it cannot be parsed."""
+
+    relation: str
+    syntax: Syntax | None = None
+    words: str = ""
+    fault: str = ""
+    is_ratio: bool = False
+
+
+class Phrase(NamedTuple):
+    chains: list[list[Link]]
+    prose: list[str]
+    """The words and signs that are no part of any arithmetic."""
+
+
+def split(text: str, symbols: Collection[str] = (), *, thousands: bool = False) -> Phrase:
+    if len(text) > notation.MAX_LENGTH:
+        raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
+    text = notation.respell(notation.rewrite(text, _WRAPPERS))
+    if not symbols and not re.search(r"\d", text) and "(" not in text:
+        text = notation.rewrite(text.lower(), _IN_WORDS)
+    tokens = notation.tokenise(text, symbols, thousands=thousands, respell=lambda gap: notation.rewrite(gap, _IDIOMS))
+    tokens = _with_word_operators(tokens, symbols)
+    is_maths = _arithmetic(tokens, symbols)
+    chains: list[list[Link]] = []
+    prose: list[str] = []
+    relation, words = "", list[str]()
+    for run, maths in _runs(tokens, is_maths):
+        item = run[0].item
+        text = item if isinstance(item, str) else item.text
+        if maths:
+            if not (relation and chains):
+                chains.append([])
+            chains[-1].append(_link(relation, run))
+            relation, words = "", []
+        elif text in RELATIONS or text == ":":
+            if words and relation in ("", "⇒") and not _continues(chains, words):
+                chains.append([Link("", words=" ".join(words))])
+            relation, words = "=" if text == ":" else text, []
+        else:
+            prose.append(text.lower())
+            words = [*words, text] if isinstance(item, Name) else [] if text in ",;." else words
+    return Phrase(chains, prose)
+
+
+def _continues(chains: Sequence[Sequence[Link]], words: Sequence[str]) -> bool:
+    """Whether the words before a relation are only a hedge, as in `0.0098/0.0494 approx = 0.198`."""
+    return bool(chains) and all(word.lower().startswith(("approx", "about", "rough")) for word in words)
+
+
+def _with_word_operators(tokens: list[Token], symbols: Collection[str]) -> list[Token]:
+    """`x`, `times` or `over` between two values."""
+    changed = list(tokens)
+    for n in range(1, len(tokens) - 1):
+        before, item, after = (token.item for token in tokens[n - 1 : n + 2])
+        if isinstance(item, Name) and item.text not in symbols and _ends_value(before, symbols):
+            of = "/" if isinstance(before, Number) and before.text.isdecimal() and tokens[n - 2].item != "/" else "*"
+            sign = of if item.text == "of" else _WORD_OPERATORS.get(item.text.lower())
+            if sign and (_is_value(after, symbols) or after in OPENERS or after in notation.FUNCTIONS):
+                changed[n] = Token(sign, True)
+    return changed
+
+
+def _is_value(item: object, symbols: Collection[str]) -> bool:
+    if isinstance(item, Name):
+        return item.text in symbols or item.text in ("π", "e") or "(" in item.text
+    return isinstance(item, Number)
+
+
+def _ends_value(item: object, symbols: Collection[str]) -> bool:
+    return _is_value(item, symbols) or item in CLOSERS or item == "%"
+
+
+def _arithmetic(tokens: Sequence[Token], symbols: Collection[str]) -> list[bool]:
+    """Which tokens are arithmetic. A word is, if an operator or a number is attached to it."""
+    padded = [Token("", True), *tokens, Token("", True), Token("", True)]
+
+    def is_word(token: Token) -> bool:
+        return isinstance(token.item, Name) and not _is_value(token.item, symbols)
+
+    def belongs(earlier: Token, before: Token, token: Token, after: Token, later: Token) -> bool:
+        item = token.item
+        if is_word(token):
+            hyphen_after = after.item == "-" and not later.spaced and (after.spaced or is_word(later))
+            hyphen_before = before.item == "-" and not token.spaced and not before.spaced and is_word(earlier)
+            operated = (before.item in _OPERATORS and not hyphen_before) or (
+                after.item in _OPERATORS and not hyphen_after
+            )
+            return operated or (isinstance(before.item, Number) and not token.spaced)
+        if not isinstance(item, str):
+            return True
+        if item == ":":
+            return (
+                _ends_value(before.item, symbols)
+                and token.spaced == after.spaced
+                and not is_word(after)
+                and not isinstance(before.item, Name)
+            )
+        if item == "-" and is_word(before) and is_word(after):
+            return token.spaced or after.spaced
+        if item.isalnum():
+            return not is_word(after) and after.item not in ("", ":", "-", *RELATIONS)
+        return item in (*_OPERATORS, *OPENERS, *CLOSERS, "%", "√")
+
+    maths = [belongs(padded[n - 2], *padded[n - 1 : n + 3]) for n in range(1, len(tokens) + 1)]
+    opened = []
+    for n, token in enumerate(tokens):  # brackets around prose are prose, as is the one in `c) 0.198`
+        if token.item in OPENERS:
+            opened.append(n)
+        elif token.item in CLOSERS:
+            start = opened.pop() if opened else 0
+            if n == start + 1 and tokens[start].item in OPENERS:
+                maths[start] = maths[n] = False
+            elif not all(maths[start:n]) and (tokens[start].item in OPENERS or not maths[n - 1]):
+                maths[n] = False
+                maths[start] = maths[start] and tokens[start].item not in OPENERS
+    return maths
+
+
+def _runs(tokens: Sequence[Token], is_maths: Sequence[bool]) -> Iterator[tuple[list[Token], bool]]:
+    """Each other token alone, and arithmetic in runs. A number after a space and a number or name starts a new run."""
+    run: list[Token] = []
+    for token, maths in zip(tokens, is_maths, strict=True):
+        apart = bool(run) and token.spaced and isinstance(token.item, Number) and not isinstance(run[-1].item, str)
+        if run and (apart or not maths):
+            yield run, True
+            run = []
+        if maths:
+            run.append(token)
+        else:
+            yield [token], False
+    if run:
+        yield run, True
+
+
+def _link(relation: str, run: list[Token]) -> Link:
+    colons = [n for n, token in enumerate(run) if token.item == ":"]
+    try:
+        if len(colons) == 1 and run[colons[0]].spaced and run[0].item not in OPENERS:
+            top, bottom = notation.parse_tokens(run[: colons[0]]), notation.parse_tokens(run[colons[0] + 1 :])
+            return Link(relation, Operation("*", (top, Operation("inverse", (bottom,)))), is_ratio=True)
+        syntax = notation.parse_tokens([Token("/") if token.item == ":" else token for token in run])
+        return Link(relation, syntax, is_ratio=bool(colons))
+    except NotationError as error:
+        named = any(isinstance(token.item, Name) and "(" in token.item.text for token in run)
+        return Link(relation, words="?") if named else Link(relation, fault=str(error))
+
+
+def is_punctuation(sign: str) -> bool:
+    return sign in _PUNCTUATION or sign in OPENERS or sign in CLOSERS or sign == "-"

@@ -1,0 +1,186 @@
+"""What number or formula an answer gives. This depends on the sort of thing asked for, and never on the key."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from bayesym import notation, rationals, values
+from bayesym.graph import Sort
+from bayesym.notation import Name, NotationError, Number, Operation, Syntax
+from grader import phrases
+from grader.phrases import Link
+
+UNDEFINED = re.compile(
+    r"(?i)\b(?:un-?defined|undef|not (?:well[- ])?defined|indeterminate|undetermined|dne"
+    r"|does(?: not|n't) exist|can(?:not| not|'t) be (?:determined|computed|calculated))\b"
+)
+TIE = re.compile(r"(?i)\b(?:tie|tied|ties|a draw|equally (?:likely|probable|good))\b")
+NEGATION = r"not|\w+n't|cannot|never|neither|nor|except|wrong|incorrect|but|nicht|pas"
+_CHANGES_THE_VALUE = re.compile(
+    rf"{NEGATION}|than|less|more|greater|smaller|larger|higher|lower|fewer|least|under|over|above|below|between|up"
+    r"|exceeds?|twice|double|triple|half|squared?|cubed|root|times|plus|minus|complement|inverse|reciprocal|hundred"
+    r"|thousand|[mb]illion|\w+dths?|tenths?|nan|inf|infinity|infinite|undefined|tie|against|[<>≤≥≠±∞¬]"
+)
+_REMARK = re.compile(r"(?i)(?<=[\d%)}$])[,;.]? +(?:so|therefore|thus|hence|because|since|which|meaning)\b\D*$")
+_RESTATED = re.compile(r"(.*[\w%}]\$?)(\s*)\(([^()]+)\)[\s.]*", re.DOTALL)
+
+
+class Reading(NamedTuple):
+    """`value` is None for "undefined" and "tie". A formula's value is taken with each symbol at its trial value."""
+
+    value: Fraction | None
+    digits: Decimal = Decimal(0)
+    figures: int = 0
+    """Significant figures, by value."""
+    syntax: Syntax | None = None
+    steps: tuple[Fraction, ...] = ()
+    """The values of the arithmetic that came earlier in its chain."""
+    word: str = ""
+
+    @classmethod
+    def of(cls, value: Fraction, syntax: Syntax | None = None, steps: tuple[Fraction, ...] = ()) -> "Reading":
+        digits = rationals.digits(value)
+        return cls(value, digits, rationals.figures(digits), syntax, steps)
+
+    @property
+    def literal(self) -> Number | None:
+        return bare(self.syntax)
+
+    @property
+    def as_written(self) -> int:
+        """Significant figures, counting trailing zeros."""
+        return max(self.figures, literal.figures if (literal := self.literal) else 0)
+
+
+def bare(syntax: Syntax | None) -> Number | None:
+    """The literal, if that and perhaps a minus sign is all there is."""
+    if isinstance(syntax, Operation) and syntax.sign == "negative":
+        syntax = syntax.operands[0]
+    return syntax if isinstance(syntax, Number) else None
+
+
+def is_evaluated(syntax: Syntax | None) -> bool:
+    """Whether it is a number or a fraction of whole numbers, and not arithmetic left to do."""
+    match syntax:
+        case Operation("*", (top, Operation("inverse", (Number() as bottom,)))):
+            return all(part is not None and part.text.isdecimal() for part in (bare(top), bottom))
+    return bare(syntax) is not None
+
+
+def agree(a: Fraction, b: Fraction, least: int) -> bool:
+    """Whether one is the other, rounded to `least` or more figures, or cut short at two or more."""
+    short, full = sorted(map(rationals.digits, (a, b)), key=rationals.figures)
+    figures = rationals.figures(short)
+    rounded = rationals.is_rounding(short, full, max(figures, least))
+    return rounded or rationals.is_truncation(short, full, max(figures, 2))
+
+
+class Reader(NamedTuple):
+    sort: Sort
+    symbols: tuple[str, ...] = ()
+    ratios: bool = False
+    """Whether `49:198` is an answer."""
+
+    def read(self, text: str) -> Reading:
+        """Raises `NotationError` with the reason if it cannot be read."""
+        if (number := notation.plain_number(text)) is not None:
+            return Reading.of(number.value, number)
+        if len(text) > notation.MAX_LENGTH:
+            raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
+        if not re.search(r"[1-9]", text) and (word := UNDEFINED.search(text) or TIE.search(text)):
+            if re.search(rf"(?i)\b(?:{NEGATION}|or)\b", text[: word.start()]) or re.search(r"(?i)\bor\b", text):
+                raise NotationError("it does not commit to one answer")
+            return Reading(None, word="undefined" if word.re is UNDEFINED else "tie")
+        text = _REMARK.sub("", text)
+        return self._restated(text) or self._either_comma(text)
+
+    def _restated(self, text: str) -> Reading | None:
+        """`0.198 (19.8%)` is one value given twice, where `0.01 (0.98)` is a product."""
+        parts = _RESTATED.fullmatch(text)
+        if not parts or parts[1].strip() == parts[3].strip() or self.symbols:
+            return None
+        try:
+            return self._one_value([self._either_comma(parts[1]), self._either_comma(parts[3])])
+        except NotationError:
+            return None
+
+    def _either_comma(self, text: str) -> Reading:
+        if not notation.has_doubtful_comma(notation.respell(text)):
+            return self._phrase(text, thousands=False)
+        readings = {}
+        for thousands in (True,) if self.sort is Sort.COUNT or re.search(r"\d\.\d", text) else (True, False):
+            try:
+                reading = self._phrase(text, thousands)
+            except NotationError:
+                continue
+            if self.sort is not Sort.PROBABILITY or 0 <= (reading.value or 0) <= 1:
+                readings[reading.value] = reading
+        if len(readings) != 1:
+            raise NotationError("its comma could mark thousands or decimals")
+        return readings.popitem()[1]
+
+    def _phrase(self, text: str, thousands: bool) -> Reading:
+        chains, prose = phrases.split(text, self.symbols, thousands=thousands)
+        for before, word in zip(["", *prose], prose, strict=False):
+            if _CHANGES_THE_VALUE.fullmatch(word) or (before, word) == ("at", "most"):
+                raise NotationError(f"`{word}` makes it something other than one value")
+            if not word[0].isalpha() and not phrases.is_punctuation(word) and word < "\u2600" and word not in "∴∵":
+                raise NotationError(f"`{word}` is out of place")
+        lone = [chain for chain in chains if len(chain) == 1 and isinstance(chain[0].syntax, Name)]
+        chains = [chain for chain in chains if chain not in lone and chain[-1].words in ("", "?")] or lone
+        return self._one_value([self._chain(chain) for chain in chains])
+
+    def _one_value(self, readings: Sequence[Reading]) -> Reading:
+        if not readings:
+            raise NotationError("it holds no number")
+        finest = max(readings, key=lambda reading: reading.figures)
+        for reading in readings:
+            if reading.value != finest.value and (
+                self.symbols
+                or reading.value is None
+                or finest.value is None
+                or not agree(reading.value, finest.value, 2)
+            ):
+                raise NotationError("it gives more than one value")
+        stated = [reading for reading in readings if reading.value == finest.value or is_evaluated(reading.syntax)]
+        return max(stated, key=lambda reading: (is_evaluated(reading.syntax), reading.figures))
+
+    def _chain(self, chain: Sequence[Link]) -> Reading:
+        """Its last item is the answer. An arrow starts afresh."""
+        start = max((n for n, link in enumerate(chain) if link.relation in ("⇒", "∝")), default=0)
+        *earlier, last = chain[start:]
+        if last.syntax is None:
+            raise NotationError(last.fault or "it names a quantity, but gives no value")
+        if last.is_ratio and not self.ratios:
+            raise NotationError("it is a ratio or a range; write a fraction or a decimal")
+        if _is_zero_over_zero(last.syntax):
+            return Reading(None, word="undefined")
+        value = self.evaluate(last.syntax)
+        numbers, steps = [value] if bare(last.syntax) else [], []
+        for link in earlier:
+            try:
+                if link.syntax is not None:
+                    (numbers if bare(link.syntax) else steps).append(self.evaluate(link.syntax))
+            except notation.Unknown:
+                continue
+        if not all(agree(a, b, 1) for a in numbers[:50] for b in numbers if a != b):
+            raise NotationError("it says that different numbers are equal")
+        if self.sort is Sort.PROBABILITY and value < 0 and _is_range(last.syntax):
+            raise NotationError("it is a range")
+        return Reading.of(value, last.syntax, tuple(steps))
+
+    def evaluate(self, syntax: Syntax) -> Fraction:
+        return notation.evaluate(syntax, values.trial_values(self.symbols))
+
+
+def _is_zero_over_zero(syntax: Syntax) -> bool:
+    match syntax:
+        case Operation("*", (Number(0), Operation("inverse", (Number(0),)))):
+            return True
+    return False
+
+
+def _is_range(syntax: Syntax) -> bool:
+    return isinstance(syntax, Operation) and syntax.sign == "+" and all(map(bare, syntax.operands))

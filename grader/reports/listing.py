@@ -1,0 +1,44 @@
+"""Marks for the terminal, or for another program."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.course import Result
+from grader.marks import Mark, shown
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def as_text(results: Sequence[Result], totals_only: bool = False) -> str:
+    if totals_only:
+        return "".join(f"{printable(result.student.id)}: {result.marks.total()}\n" for result in results)
+    width = max((len(id) for result in results[:50] for id in result.marks), default=0)
+
+    def lines(id: str, mark: Mark) -> Iterator[str]:
+        score = f"{shown(mark.score):g}/{shown(mark.points):g}"
+        answer = printable(mark.answer if len(mark.answer) <= 60 else f"{mark.answer[:59]}…")
+        yield f"  {printable(id):<{width}}  {mark.verdict:<14}  {score:>5}  {answer}".rstrip()
+        if mark.verdict not in ("correct", "blank") or mark.overridden:
+            named = f" [{', '.join(mark.mistakes)}]" if mark.mistakes else ""
+            yield f"  {'':<{width}}  {printable(mark.feedback)}{named}"
+        if mark.review and mark.verdict != "unreadable":
+            yield f"  {'':<{width}}  For review: {printable(mark.review)}."
+
+    blocks = []
+    for result in results:
+        blocks.append(f"{printable(result.student.id)}: {result.marks.total()}")
+        blocks += [line for id, mark in result.marks.marks.items() for line in lines(id, mark)]
+        blocks += [*(f"  For review: {printable(note)}" for note in result.notes), ""]
+    return "\n".join(blocks)
+
+
+def as_json(results: Sequence[Result]) -> str:
+    """One student to a line."""
+    encode = json.JSONEncoder(check_circular=False).encode
+    return '{"students": [\n' + ",\n".join(encode(result.json()) for result in results) + "\n]}\n"

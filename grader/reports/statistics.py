@@ -1,0 +1,105 @@
+"""The class report: scores, how each question did, and what went wrong most often."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bayesym.document import Bars, Block, Document, Heading, Paragraph, Table, Text
+from bayesym.rationals import spell
+from grader.course import Result
+from grader.marks import CREDIT
+
+
+def class_report(results: Sequence[Result], questions: Sequence[str], title: str) -> Document:
+    blocks = [*_scores(results), *_questions(results, questions), *_mistakes(results), *_unexplained(results)]
+    return Document(title, blocks, "Class report")
+
+
+def _scores(results: Sequence[Result]) -> Iterator[Block]:
+    scores, points = [result.marks.score for result in results], max(result.marks.points for result in results)
+    yield Heading("Scores")
+    mean, median = spell(statistics.mean(scores), 3), spell(statistics.median(scores), 3)
+    text = f"{len(results):,} marked, out of {spell(points)}: mean {mean}, median {median}, "
+    text += f"lowest {spell(min(scores), 3)}, highest {spell(max(scores), 3)}."
+    if waiting := sum(bool(result.marks.pending) for result in results):
+        text += f" Marks are still pending for {waiting:,} of them, and count as 0 here."
+    yield Paragraph(text)
+    tenths = Counter(min(int(10 * score / points), 9) if points else 0 for score in scores)
+    series = [("students", [float(tenths[n]) for n in range(10)])]
+    yield Bars([f"{10 * n}+" for n in range(10)], series, "students", "Scores, as a percentage of the points.")
+
+
+def discrimination(scores: Sequence[float], totals: Sequence[float]) -> float | None:
+    """The correlation of a question's score with the score on the other questions."""
+    try:
+        return statistics.correlation(
+            scores, [round(total - score, 9) for score, total in zip(scores, totals, strict=True)]
+        )
+    except statistics.StatisticsError:
+        return None
+
+
+def _questions(results: Sequence[Result], questions: Sequence[str]) -> Iterator[Block]:
+    verdicts = [
+        v for v in (*CREDIT, "partial") if any(mark.verdict == v for x in results for mark in x.marks.marks.values())
+    ]
+    totals, rows, shares = [float(result.marks.score) for result in results], list[list[Text]](), {}
+    for id in questions:
+        marked = [(x.marks[id], total) for x, total in zip(results, totals, strict=True) if id in x.marks]
+        counts = Counter(mark.verdict for mark, _ in marked)
+        done = [(mark, total) for mark, total in marked if mark.verdict != "pending" and mark.points]
+        link = discrimination([float(mark.score) for mark, _ in done], [total for _, total in done])
+        if done:
+            shares[id] = statistics.fmean(float(mark.score / mark.points) for mark, _ in done)
+        difficulty = f"{shares[id]:.2f}" if done else "–"
+        rows.append([id, difficulty, "–" if link is None else f"{link:.2f}", *(f"{counts[v]:,}" for v in verdicts)])
+    yield Heading("Questions")
+    yield Paragraph(
+        "Difficulty is the mean share of the points earned, so 1 is easiest. Discrimination is the correlation of a "
+        "question's score with the score on the others: below about 0.2, look at the question or its key."
+    )
+    yield Table(["Question", "Difficulty", "Discrimination", *verdicts], rows, "l" + "r" * (2 + len(verdicts)))
+    if 0 < len(shares) <= 20:
+        yield Bars(
+            list(shares), [("share", list(shares.values()))], "share of the points", "What each question earned."
+        )
+
+
+def _mistakes(results: Sequence[Result]) -> Iterator[Block]:
+    made = [
+        (n, id, mistake)
+        for n, x in enumerate(results)
+        for id, mark in x.marks.marks.items()
+        for mistake in mark.mistakes
+    ]
+    students = Counter(mistake for _, mistake in dict.fromkeys((n, mistake) for n, _, mistake in made)).most_common()
+    yield Heading("Named mistakes")
+    if not students:
+        yield Paragraph("No answer fitted a named mistake.")
+        return
+    where = {name: Counter(id for _, id, mistake in made if mistake == name).most_common(6) for name, _ in students}
+    rows = [
+        [name, f"{count:,}", f"{count / len(results):.0%}", ", ".join(f"{id} ({n:,})" for id, n in where[name])]
+        for name, count in students
+    ]
+    yield Table(["Mistake", "Students", "Of the class", "Questions"], rows, "lrrl")
+    series = [("students", [float(count) for _, count in students[:10]])]
+    yield Bars([name for name, _ in students[:10]], series, "students", "The commonest mistakes.")
+
+
+def _unexplained(results: Sequence[Result]) -> Iterator[Block]:
+    answers = [
+        (id, mark)
+        for result in results
+        for id, mark in result.marks.marks.items()
+        if mark.verdict == "wrong" and mark.read and not mark.mistakes and not mark.errors
+    ]
+    counts, typed = Counter((id, mark.read) for id, mark in answers), {(id, x.read): x.answer for id, x in answers}
+    yield Heading("Frequent wrong answers that nothing explains")
+    if rows := [[key[0], typed[key][:80], f"{count:,}"] for key, count in counts.most_common(20) if count > 1]:
+        yield Paragraph(
+            "Several students agreeing on one of these may point to a new mistake, or to an unclear question."
+        )
+        yield Table(["Question", "Answer", "Students"], rows, "llr")
+    else:
+        yield Paragraph("No such answer was given twice.")

@@ -1,0 +1,288 @@
+"""One question's marking scheme: its key, accepted roundings and mistaken values, each worked out when first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from bayesym import notation, rationals, values
+from bayesym.board import Board, by_name
+from bayesym.givens import formula
+from bayesym.graph import Quantity, Rewrite, Sort, ancestry
+from bayesym.labels import fold
+from bayesym.notation import NotationError
+from bayesym.questions import Question, right_options
+from bayesym.render.plain import plain
+from bayesym.values import Choice, Undefined
+from grader.choices import ChoiceReader, Chosen
+from grader.marks import CREDIT, Mark
+from grader.mistakes import MISTAKES, Mistake
+from grader.plans import Plan
+from grader.reading import Reader, Reading, is_evaluated
+from grader.rounding import Habit, Target, early_roundings
+
+FIGURES = 2
+MOST_STEPS = 400
+"""Nobody works a longer calculation by hand, so roundings and mistakes are not sought in one."""
+FULL = ("correct", "rounded")
+_RATIO_ROLES = ("odds", "number")
+
+
+class Mistaken:
+    """One way of making a mistake, and where it leads."""
+
+    def __init__(self, mistake: Mistake, key: Quantity, rewrite: Rewrite) -> None:
+        self.id, self.mistake, self.key, self.rewrite = mistake.id, mistake, key, rewrite
+        self.value = Plan(key, rewrite).run()
+        self.target = Target(self.value) if isinstance(self.value, Fraction) else None
+
+    @cached_property
+    def message(self) -> str:
+        it = next(
+            (step for step in self.rewrite if step.subject[-1:] == self.key.subject[-1:]), next(iter(self.rewrite))
+        )
+        message = self.mistake.message.format_map(_Words(it))
+        if self.mistake.role is None or not any(f"{{{role}}}" in self.mistake.message for role in _Words.ROLES):
+            result = rationals.spell(self.value, 3) if isinstance(self.value, Fraction) else None
+            message += f" That gives about {result}." if result and not values.is_symbolic(self.key.value) else ""
+        return message
+
+
+class _Words(dict[str, str]):
+    ROLES = ("prior", "likelihood", "joint", "evidence", "posterior", "mle", "mean")
+
+    def __init__(self, it: Quantity) -> None:
+        super().__init__(it=plain(it.label))
+        self.it = it
+
+    def __missing__(self, role: str) -> str:
+        return plain(Board().stated(getattr(self.it.model, role)(*(() if role == "evidence" else self.it.subject))))
+
+
+class Judged(NamedTuple):
+    """An answer marked by itself, and what it carries forward."""
+
+    mark: Mark
+    reading: Reading | Chosen | None = None
+    written: Fraction | None = None
+    """The number that later parts may have used."""
+    meant: Fraction | None = None
+    """The same before it was rounded, where we can tell."""
+    is_right: bool = False
+
+
+class Scheme:
+    def __init__(self, question: Question, key: Quantity) -> None:
+        self.question, self.key, self.points = question, key, question.points
+        self.figures = question.marking.figures or FIGURES
+        self.credit = CREDIT | {verdict: notation.number(share) for verdict, share in question.marking.credit.items()}
+        self.scores = {verdict: share * self.points for verdict, share in self.credit.items()}
+        self.is_choice = key.sort is Sort.CHOICE
+        self.is_formula = values.is_symbolic(key.value)
+        self.is_exact = self.is_formula or key.sort is Sort.COUNT
+        self.target = None if isinstance(key.value, Choice | Undefined) else Target(values.rational(key.value))
+        symbols = () if question.equation else question.model.problem.symbols
+        self.reader = Reader(key.sort, symbols, key.role in _RATIO_ROLES and key.sort is not Sort.PROBABILITY)
+
+    @cached_property
+    def chooser(self) -> ChoiceReader:
+        return ChoiceReader(self.key.entrants, self.question.options)
+
+    @cached_property
+    def steps(self) -> list[Quantity]:
+        return ancestry([self.key])
+
+    @cached_property
+    def givens(self) -> frozenset[Decimal]:
+        """The numbers that the problem states, which can be copied."""
+        stated = (given for given in self.steps if given.stated and given is not self.key)
+        return frozenset(values.digits(x.value) for x in stated if getattr(x.value, "is_Rational", False))
+
+    @cached_property
+    def habits(self) -> list[tuple[Habit, Decimal]]:
+        return early_roundings(Plan(self.key)) if len(self.steps) <= MOST_STEPS else []
+
+    @cached_property
+    def mistaken(self) -> list[Mistaken]:
+        """Of several ways to make one mistake, any that happens to be the right way is dropped."""
+        found: list[Mistaken] = []
+        for mistake in MISTAKES if len(self.steps) <= MOST_STEPS else ():
+            ways = [Mistaken(mistake, self.key, rewrite) for rewrite in mistake.rewrites(self.key)]
+            found += (way for way in ways if len(ways) == 1 or not self.target or way.value != self.target.number)
+        return found
+
+    @cached_property
+    def pointer(self) -> str:
+        """The step of the derivation to look at."""
+        key = self.key
+        rule = "" if key.formula is None else f"{plain(key.label)} = {plain(by_name(key.formula))}"
+        rule = f": {rule}" if key.model and 0 < len(rule) < 160 else ""
+        return f" See the step “{key.step}”{rule}." if key.step else ""
+
+    def read(self, answer: str) -> Reading | Chosen:
+        """Raises `NotationError` if it cannot be read."""
+        if self.is_choice:
+            return self.chooser.read(answer)
+        option = self.question.options and self.chooser.texts.get(answer)
+        return self.reader.read(self.question.options[option] if option else answer)
+
+    def mark(self, verdict: str, answer: str, read: str | None, feedback: str, *more: Any) -> Mark:
+        return Mark(verdict, self.scores[verdict], self.points, answer, read, feedback, *more)
+
+    def unreadable(self, answer: str, cause: object) -> Mark:
+        return self.mark("unreadable", answer, None, f"We could not read this: {cause}.", (), f"unreadable: {cause}")
+
+    def judge(self, answer: str) -> Judged:
+        """Mark an answer with no regard to the student's others."""
+        if not answer.strip(" \t\r\n\xa0\u200b\u200e\u200f\ufeff"):
+            return Judged(self.mark("blank", answer, None, "No answer was given."))
+        try:
+            reading = self.read(answer.strip())
+        except NotationError as error:
+            return Judged(self.unreadable(answer, error))
+        read = self.spelled(reading)
+        verdict, why, meant = self.verdict(reading)
+        fitting = self.fitting(reading)
+        written = reading.value if isinstance(reading, Reading) else None
+        if verdict == "wrong":
+            named = {mistaken.id: mistaken for mistaken in fitting}
+            why = " ".join(mistaken.message for mistaken in named.values()) or "That is not the answer."
+            mark = self.mark(
+                verdict, answer, read, f"We read {self.told(reading, read)}. {why}{self.pointer}", tuple(named)
+            )
+            return Judged(
+                mark, reading, written, fitting[0].target.number if fitting and fitting[0].target else written
+            )
+        clash = dict.fromkeys(x.id for x in fitting if not self._is_key(reading, x))
+        review = f"earns credit, but also fits the mistake {' and '.join(clash)}" if clash else ""
+        why += self.pointer * (verdict not in FULL)
+        mark = self.mark(verdict, answer, read, f"We read {self.told(reading, read)}. {why}", (), review)
+        if meant is not None:
+            return Judged(mark, reading, meant, meant, is_right=True)
+        key = self.target.number if self.target and verdict != "slip" else written
+        return Judged(mark, reading, written, key, verdict in FULL)
+
+    def _is_key(self, reading: Reading | Chosen, mistaken: Mistaken) -> bool:
+        """Whether nothing could tell this answer from the key, so that a person has nothing to review."""
+        return self.target is None or self.target.number in (mistaken.value, getattr(reading, "value", None))
+
+    def verdict(self, reading: Reading | Chosen) -> tuple[str, str, Fraction | None]:
+        """The verdict, its reason, and the value to carry forward if that is not the one written."""
+        if isinstance(reading, Chosen) or reading.value is None or self.target is None:
+            return ("correct", "That is right.", None) if self.matches(reading, self.key.value) else ("wrong", "", None)
+        if self.question.options:
+            return ("correct", "That is right.", None) if self._is_right_option(reading) else ("wrong", "", None)
+        verdict, why = self.closeness(reading)
+        if verdict:
+            if self.is_unevaluated(reading):
+                return (
+                    "imprecise",
+                    "The arithmetic is right, but this question asks you to work it out.",
+                    self.target.number,
+                )
+            return verdict, why, None
+        if self.key.sort is not Sort.COUNT and any(self.closeness(Reading.of(step))[0] for step in reading.steps):
+            return "slip", "Your arithmetic is set up right, but then miscalculated.", None
+        literal = reading.literal
+        if self.is_exact or literal is None or reading.digits in self.givens:
+            return "wrong", "", None
+        if literal.figures < self.figures and self.target.rounds_to(reading, max(literal.figures, 1)):
+            return "imprecise", f"That is rounded too far: give at least {self.figures} significant figures.", None
+        percentage = self._as_percentage(reading)
+        if percentage and self.closeness(percentage, copied=False)[0]:
+            return "imprecise", "That is right as a percentage, but it needs its % sign.", percentage.value
+        return "wrong", "", None
+
+    def closeness(self, reading: Reading, copied: bool | None = None) -> tuple[str, str]:
+        """`correct` or `rounded` with the reason, or else nothing."""
+        target = self.target
+        if target is None or reading.value is None:
+            return "", ""
+        if self.is_exact:
+            return ("correct", "That is right.") if self.equal(reading.value, target.number) else ("", "")
+        if target.rounds_to(reading, self.figures):
+            return "correct", "That is right."
+        if not target.is_near(reading) or (copied is None and reading.digits in self.givens):
+            return "", ""
+        how = target.nearly(reading, self.figures)
+        if not how:
+            habit = next(
+                (habit for habit, result in self.habits if habit.explains(reading, result, self.figures)), None
+            )
+            how = f"it comes from the right method with {habit}" if habit else ""
+        return ("rounded", f"That is right apart from rounding: {how}.") if how else ("", "")
+
+    def equal(self, a: Fraction, b: Fraction) -> bool:
+        """Exactly, unless the key has an irrational in it."""
+        return a == b or (not self._is_rational and rationals.equal(a, b))
+
+    @cached_property
+    def _is_rational(self) -> bool:
+        return not isinstance(self.key.value, Choice | Undefined) and self.key.value.is_rational_function()
+
+    def is_unevaluated(self, reading: Reading | Chosen) -> bool:
+        asked = self.question.marking.evaluate and not self.is_formula
+        return bool(asked) and isinstance(reading, Reading) and not is_evaluated(reading.syntax)
+
+    def _as_percentage(self, reading: Reading) -> Reading | None:
+        if self.key.sort is Sort.PROBABILITY and reading.value is not None and 1 < reading.digits <= 100:
+            literal = reading.literal
+            return Reading.of(reading.value / 100, literal) if literal and not literal.text.endswith("%") else None
+        return None
+
+    def _is_right_option(self, reading: Reading) -> bool:
+        options = {text: self.reader.read(typed).value for text, typed in self.question.options.items()}
+        if reading.value in options.values():
+            return reading.value == options[right_options(self.question.options, self.key)[0]]
+        return self.closeness(reading)[0] == "correct"
+
+    def matches(self, reading: Reading | Chosen, value: object) -> bool:
+        """Whether an answer in words gives a choice, or says that there is no value."""
+        if value is None or isinstance(value, Undefined):
+            return reading.word == "undefined"
+        if not isinstance(value, Choice) or not isinstance(reading, Chosen) or reading.word == "undefined":
+            return False
+        winners = value if self.key.entrants else self._folded_winners
+        chosen = set(reading.labels if self.key.entrants else map(fold, reading.labels))
+        return chosen <= winners and (reading.word != "tie" or len(value) > 1)
+
+    @cached_property
+    def _folded_winners(self) -> frozenset[str]:
+        return frozenset(map(fold, self.key.value)) if isinstance(self.key.value, Choice) else frozenset()
+
+    def fitting(self, reading: Reading | Chosen) -> list[Mistaken]:
+        """Every mistake that the answer is consistent with."""
+        if isinstance(reading, Chosen) or reading.value is None:
+            ways = (x for x in self.mistaken if x.value is not None or x.mistake.role is None)
+            return [x for x in ways if self.matches(reading, x.value)]
+        return list(self._fitting_number(self._as_percentage(reading) or reading))
+
+    def _fitting_number(self, reading: Reading) -> Iterator[Mistaken]:
+        for mistaken in self.mistaken:
+            if mistaken.target is not None and reading.value is not None:
+                exact = self.is_exact and self.equal(reading.value, mistaken.target.number)
+                if exact or (not self.is_exact and mistaken.target.fits(reading, FIGURES)):
+                    yield mistaken
+
+    def spelled(self, reading: Reading | Chosen) -> str:
+        """What we read, exactly where that is short."""
+        if isinstance(reading, Chosen):
+            return str(reading)
+        if reading.value is None:
+            return reading.word
+        if self.reader.symbols and reading.syntax is not None and not is_evaluated(reading.syntax):
+            return plain(by_name(formula(reading.syntax, self.question.model.givens.named)))
+        return str(reading.value) if rationals.size(reading.value) < 160 else rationals.spell(reading.value, 15)
+
+    def told(self, reading: Reading | Chosen, read: str) -> str:
+        """The same for a student, who would rather see 0.198 than 99/500."""
+        if isinstance(reading, Chosen) and self.question.options:
+            return ", ".join(text for text, label in self.question.options.items() if label in reading.labels) or read
+        if isinstance(reading, Chosen) or reading.value is None or (self.reader.symbols and not reading.literal):
+            return read
+        if reading.figures <= 17:
+            return rationals.spell(reading.value, 17)
+        return f"{read}, " * (len(read) < 16) + f"about {rationals.spell(reading.value)}"

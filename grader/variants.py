@@ -1,0 +1,139 @@
+"""Variants vetted before they are used: valid, as required, with no stray tie or undefined result, and fair."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from bayesym import InputError, rationals
+from bayesym.exercise import Exercise
+from bayesym.problem import Member
+from bayesym.values import Choice, Undefined
+from bayesym.variation import Space
+from grader.fairness import clashes
+from grader.marking import Marker
+
+SURVEYED = 100
+"""Variants that meet `require`, from which we judge what most variants are like."""
+MOST_TRIED = 20_000
+
+
+def scattered(*texts: str) -> int:
+    """A number that looks random, and is the same on every machine."""
+    return int(hashlib.sha256("\0".join(texts).encode()).hexdigest(), 16)
+
+
+@dataclass
+class Vetted:
+    """`flaws` are reasons to pass a variant over, which give way where they are the rule."""
+
+    index: int
+    marker: Marker
+    oddities: set[str] = field(default_factory=set)
+    clashes: set[str] = field(default_factory=set)
+    is_close: bool = False
+    """Whether a mistake earns full marks at two figures."""
+
+    @property
+    def answers(self) -> tuple[object, ...]:
+        keys = self.marker.schemes.values()
+        return tuple(rationals.spell(x.target.number, 3) if x.target else x.key.value for x in keys)
+
+
+class Pool:
+    """The variants of one problem, in an order that the seed fixes."""
+
+    def __init__(self, member: Member, seed: str = "", progress: Callable[[int], object] = int) -> None:
+        self.member, self.space, self.progress = member, Space(member.problem.vary), progress
+        self.tried, self.refused = 0, Counter[str]()
+        self.candidates: list[Vetted] = []
+        self._untried = iter(self.space.spread(scattered(seed, member.name) % self.space.size, MOST_TRIED))
+        self._gather(SURVEYED)
+        surveyed = len(self.candidates)
+        oddities = Counter(flaw for vetted in self.candidates for flaw in vetted.oddities)
+        clashing = Counter(flaw for vetted in self.candidates for flaw in vetted.clashes)
+        self.intended = {flaw for flaw, times in oddities.items() if times == surveyed}
+        self.tolerated = {flaw for flaw, times in clashing.items() if 2 * times > surveyed}
+
+    def _gather(self, count: int) -> None:
+        while len(self.candidates) < count and (index := next(self._untried, None)) is not None:
+            self.tried += 1
+            try:
+                exercise = Exercise(self.member, self.space[index])
+                if (condition := exercise.unmet()) is not None:
+                    self.refused[f"fail `{condition}`"] += 1
+                    continue
+                self.candidates.append(_vetted(index, Marker(exercise)))
+            except InputError as error:
+                self.refused[f"are invalid ({_first(self.refused, error)})"] += 1
+            self.progress(1)
+
+    def flaws(self, vetted: Vetted) -> list[str]:
+        return sorted((vetted.oddities - self.intended) | (vetted.clashes - self.tolerated))
+
+    def draw(self, count: int, used: Callable[[Vetted], bool] = lambda vetted: False) -> list[Vetted]:
+        """Usable variants, at least `count` not yet used if there are so many, with the best first.
+
+        The best are fair at two figures as well, and have answers that no other has.
+        """
+        while True:
+            usable = [vetted for vetted in self.candidates if not self.flaws(vetted)]
+            seen: set[object] = set()
+            ranks = {}
+            for vetted in sorted(usable, key=lambda vetted: (not used(vetted), vetted.is_close)):
+                ranks[vetted.index] = (used(vetted), vetted.answers in seen, vetted.is_close)
+                seen.add(vetted.answers)
+            best, before = sum(not any(rank) for rank in ranks.values()), len(self.candidates)
+            fresh = sum(not rank[0] for rank in ranks.values())
+            if best < count and fresh < 2 * count:
+                self._gather(before + max(count - best, before // 10, 1))
+            if len(self.candidates) == before:
+                break
+        if not usable:
+            raise InputError(f"no variant is usable. {' '.join(self.report())}", file=self.member.problem.origin.file)
+        return sorted(usable, key=lambda vetted: ranks[vetted.index])
+
+    @property
+    def usable(self) -> int:
+        return sum(not self.flaws(vetted) for vetted in self.candidates)
+
+    def survey(self, count: int) -> Pool:
+        self._gather(count)
+        return self
+
+    def report(self) -> Iterator[str]:
+        """How many variants are usable, and why the rest are not."""
+        size = f"{self.space.size:,}" if self.space.size < 10**15 else "over 10^15"
+        of = f"{size} variants" if self.tried == self.space.size else f"{self.tried:,} variants tried (of {size})"
+        yield f"{self.usable:,} of {of} are usable."
+        flawed = Counter(flaws[0] for vetted in self.candidates if (flaws := self.flaws(vetted)))
+        yield from (f"{times:,} {reason}." for reason, times in (self.refused + flawed).most_common())
+
+    def warnings(self) -> Iterator[str]:
+        for flaw in sorted(self.tolerated):
+            yield f"most variants {flaw}. They are kept, so that the class does not share a few."
+
+
+def _first(refused: Counter[str], error: InputError) -> str:
+    """One wording for the errors at one line, which differ only in their numbers."""
+    start = f"are invalid (line {error.line}: "
+    known = (reason[len("are invalid (") : -1] for reason in refused if reason.startswith(start))
+    return next(known, f"line {error.line}: {error.cause}")
+
+
+def _vetted(index: int, marker: Marker) -> Vetted:
+    vetted = Vetted(index, marker)
+    for scheme in marker.schemes.values():
+        value, part = scheme.key.value, scheme.question.part_id
+        if isinstance(value, Undefined):
+            vetted.oddities.add(f"leave question {part} undefined")
+        elif isinstance(value, Choice) and len(value) > 1:
+            vetted.oddities.add(f"have a tie in question {part}")
+    for clash in clashes(marker):
+        if clash.only_at_two:
+            vetted.is_close = True
+        else:
+            vetted.clashes.add("let the mistake `{1}` earn full marks in question {0}".format(*clash.key))
+    return vetted
