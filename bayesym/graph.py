@@ -104,8 +104,8 @@ class Quantity(sympy.Symbol):
         return _is_polynomial(self.formula) and all(source.is_decimal for source in self.inputs)
 
     @cached_property
-    def value(self) -> Value:
-        """Worked out exactly, by SymPy."""
+    def value(self) -> Any:
+        """A `Value`, worked out exactly by SymPy."""
         for source in self.inputs:
             if isinstance(source.value, Undefined):
                 return source.value

@@ -48,7 +48,7 @@ def derivation(exercise: Exercise, board: Board) -> Iterator[Block]:
         for step in run:
             yield from _step(step, board)
             shown.update(step.quantities)
-    if exercise.problem.questions:
+    if exercise.problem.parts:
         parts = _parts(exercise)
         yield Heading("The questions")
         yield Items(

@@ -22,9 +22,9 @@ Creditable = Literal["blank", "unreadable", "correct", "rounded", "follow-throug
 class Marking(Keys):
     """How answers are marked. The setting nearest to a question wins."""
 
-    figures: int | None = Field(None, ge=1, le=15, description="The fewest significant figures that earn full marks.")
-    credit: dict[Annotated[Creditable, AnyCase], Scalar] = Field({}, description="Verdict to share of the points.")
-    evaluate: Switch | None = Field(None, description="Whether arithmetic left unevaluated is `imprecise`.")
+    figures: int | None = Field(default=None, ge=1, le=15, description="The fewest significant figures that earn full marks.")
+    credit: dict[Annotated[Creditable, AnyCase], Scalar] = Field(default={}, description="Verdict to share of the points.")
+    evaluate: Switch | None = Field(default=None, description="Whether arithmetic left unevaluated is `imprecise`.")
 
     def under(self, outer: Marking) -> Marking:
         nearest = {key: value for key, value in self if value is not None}
@@ -109,6 +109,10 @@ class Problem(Keys):
     @property
     def heading(self) -> str:
         return self.title or (self.origin.file.stem if self.origin.file else "Problem")
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return self.questions
 
     @property
     def members(self) -> list[Member]:

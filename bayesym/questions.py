@@ -64,7 +64,7 @@ def default_parts(model: Model) -> dict[str, Part]:
 
 def questions_of(model: Model, prefix: str, marking: Marking) -> list[Question]:
     problem, questions = model.problem, []
-    for part_id, part in (problem.questions or default_parts(model)).items():
+    for part_id, part in (problem.parts or default_parts(model)).items():
         with problem.origin.blamed(("questions", part_id)):
             questions += _resolve(
                 model, prefix, part_id, part, part.marking.under(marking) if part.marking else marking

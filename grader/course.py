@@ -53,6 +53,10 @@ class Course:
         """One that shows what the questions are."""
         if member.problem.vary and self.issued and self.issued.students:
             return self._marker(member, self.issued.variant(next(iter(self.issued.students)), member))
+        if member.problem.kind == "writeup":
+            from grader.writeup import WriteupMarker
+
+            return WriteupMarker(Exercise(member))
         return Marker(Exercise.first(member))
 
     def _marker(self, member: Member, variant: Variant) -> Marker:

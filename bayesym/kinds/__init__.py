@@ -6,5 +6,6 @@ KINDS = {
     "text": "bayesym.kinds.text:TextProblem",
     "concept": "bayesym.kinds.concept:ConceptProblem",
     "beta": "bayesym.kinds.beta:BetaProblem",
+    "writeup": "bayesym.kinds.writeup:WriteupProblem",
     "assignment": "bayesym.assignment:Assignment",
 }
