@@ -61,7 +61,7 @@ def expand(model: Model, name: str) -> list[Found]:
                 if _REFERENCE.fullmatch(name):
                     raise error from None
                 raise
-            if isinstance(syntax, Name) and syntax.text not in ("π", "e"):
+            if isinstance(syntax, Name):
                 raise
             return [Found(name, arithmetic(model, syntax))]
 
