@@ -1,0 +1,26 @@
+"""`bayesym export`"""
+
+from argparse import Namespace
+
+from bayesym import InputError, load
+from bayesym.cli import tell
+from bayesym.files import write_whole
+from grader.issued import Issued
+from grader.platforms import canvas, gradescope, moodle
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.practice and arguments.platform != "gradescope":
+        raise InputError("--practice is for Gradescope. In Moodle and Canvas, set the attempts in the quiz.")
+    problem = load(arguments.file)
+    if arguments.output.suffix.lower() != (suffix := ".xml" if arguments.platform == "moodle" else ".zip"):
+        raise InputError(f"{arguments.platform.title()} takes a {suffix} file: end the name after -o with that.")
+    if issued := arguments.issued and Issued.read(arguments.issued):
+        issued.verify(problem, arguments.accept_changes)
+    if arguments.platform == "gradescope":
+        export = gradescope.export(problem, issued, arguments.practice)
+    else:
+        export = (moodle if arguments.platform == "moodle" else canvas).export(problem, issued, arguments.variants)
+    write_whole(arguments.output, export.contents)
+    tell(*(f"warning: {notice}" for notice in export.notices))
+    print(f"Wrote {arguments.output}. {export.steps}")

@@ -1,0 +1,176 @@
+"""Question banks for a platform that draws variants and marks them itself."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import groupby
+from typing import NamedTuple
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from bayesym import InputError, pages
+from bayesym.board import Board
+from bayesym.document import Block, Paragraph, Styled, Text
+from bayesym.exercise import Exercise
+from bayesym.graph import Sort
+from bayesym.problem import Member, Problem
+from bayesym.questions import Question
+from bayesym.render.html import fragment
+from grader import codes
+from grader.classfiles.tags import tag
+from grader.fairness import figures_to_ask
+from grader.issued import Issued
+from grader.marking import Marker
+from grader.platforms.boxes import Box, box, obstacle
+from grader.variants import Pool
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Platform(NamedTuple):
+    name: str
+    refusal: Callable[[Box], str]
+    """Why the platform cannot mark a box, if it cannot."""
+
+
+class Variant:
+    """One variant's pieces of HTML. A question with no box is answered in free text."""
+
+    def __init__(self, marker: Marker, code: str, preamble: Sequence[Block]) -> None:
+        self.marker, self.code, self.exercise = marker, code, marker.exercise
+        self.questions = {question.id: question for question in marker.questions}
+        self.boxes = {id: box(scheme) for id, scheme in marker.schemes.items() if not obstacle(scheme)}
+        self.figures = max([figures_to_ask(marker), *(scheme.figures for scheme in marker.schemes.values())])
+        self._hidden = {scheme.key for scheme in marker.schemes.values()}
+        self._statement = html([*preamble, *pages.statement(self.exercise, Board(), self._hidden)])
+
+    def text(
+        self, ids: Sequence[str], gap: Callable[[str], str] = lambda id: "", inert: Callable[[str], str] = str
+    ) -> str:
+        """The statement, these questions and their tag. `inert` protects everything but the gaps."""
+        pieces = [inert(self._statement)]
+        for _, run in groupby((self.questions[id] for id in ids), lambda question: question.part_id):
+            part = list(run)
+            pieces.append(inert(html(list(pages.wording(self.exercise, part, Board(), self._hidden)))))
+            for question in part:
+                label = html([Paragraph(self._label(question))]).removesuffix("</p>")
+                pieces.append(f"{inert(label)} {gap(question.id)}</p>")
+        advice = dict.fromkeys(filter(None, map(self._advice, ids)))
+        pieces.append(html([Paragraph(Styled("emphasis", sentence)) for sentence in advice]))
+        return "\n".join([*filter(None, pieces), f"<p><small>{escape(tag(ids, self.code))}</small></p>"])
+
+    def solution(self, ids: Sequence[str]) -> str:
+        if len(ids) == len(self.questions) > 1:
+            return html(list(pages.key(self.exercise, Board(self.figures))))
+        board = Board(self.figures)
+        return html([block for id in ids for block in pages.solution_of(self.questions[id], board)])
+
+    def _label(self, question: Question) -> Text:
+        name = Styled("strong", f"({question.id.removeprefix(self.exercise.member.prefix)})")
+        is_named = question.key and question.name and (not question.options or question.id != question.part_id)
+        return [name, " ", question.key.label] if question.key and is_named else name
+
+    def _advice(self, id: str) -> str:
+        scheme = self.marker.schemes.get(id)
+        if scheme and scheme.question.part.working:
+            return "Show your working in plain text, one step to a line."
+        if not scheme or scheme.is_choice or scheme.is_formula or scheme.question.options:
+            return ""
+        if scheme.key.sort is Sort.COUNT:
+            return "Give a count in full, in digits alone."
+        return f"Give a decimal to at least {self.figures} significant figures, not a fraction or a percentage."
+
+
+@dataclass
+class Bank:
+    """A problem's variants, which all have the same questions, and the same ones in boxes."""
+
+    member: Member
+    variants: list[Variant]
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        return self.variants[0].questions
+
+
+def banks(
+    problem: Problem, issued: Issued | None, count: int, platform: Platform, notices: list[str]
+) -> Iterator[Bank]:
+    """One for each problem. What the instructor should know is added to `notices`."""
+    preamble: list[Block] = []
+    if problem.kind == "assignment" and problem.text:
+        preamble = pages.prose(Exercise(Member("", problem)), problem.model(), problem.text, ("text",))
+    for member in problem.members:
+        usual = Exercise.first(member)
+        drawn = list(_drawn(member, issued, getattr(problem, "seed", ""), count, notices))
+        ids = [question.id for question in usual.questions]
+        alike = [Variant(marker, code, preamble) for marker, code in drawn if [x.id for x in marker.questions] == ids]
+        if not (ids and alike):
+            cause = f"`{member.name}` has no fixed set of questions for a {platform.name} quiz. Export to Gradescope."
+            raise InputError(cause, file=problem.origin.file)
+        if len(alike) < len(drawn):
+            notices.append(f"{member.name}: {len(drawn) - len(alike)} variants ask other questions, and are left out.")
+        notices += [*usual.model.warnings, *_unbox(alike, platform), *_unshown(alike)]
+        yield Bank(member, alike)
+
+
+def _drawn(
+    member: Member, issued: Issued | None, seed: str, count: int, notices: list[str]
+) -> Iterator[tuple[Marker, str]]:
+    if not member.problem.vary:
+        yield Marker(Exercise(member)), ""
+    elif issued:
+        variants = {codes.code(member, x := issued.variant(id, member)): x for id in issued.students}
+        yield from ((Marker(Exercise(member, variant)), code) for code, variant in variants.items())
+        notices.append(
+            f"{member.name}: the issued variants are drawn at random, so a student may not see their handout's. "
+            "Give --issued to `bayesym grade` as well."
+        )
+    else:
+        pool = Pool(member, seed)
+        vetted = pool.draw(count)[:count]
+        yield from ((x.marker, codes.code(member, pool.space[x.index], x.index)) for x in vetted)
+        notices += [f"{member.name}: {warning}" for warning in pool.warnings()]
+        if len(vetted) < count:
+            notices.append(f"{member.name}: the bank is smaller than asked. {' '.join(pool.report())}")
+
+
+def _unbox(variants: Sequence[Variant], platform: Platform) -> Iterator[str]:
+    """A question that one variant cannot box is free text in all, so that its form gives nothing away."""
+    by_reason: dict[str, list[str]] = {}
+    for id in variants[0].questions:
+        reasons = (obstacle(x.marker.schemes.get(id)) or platform.refusal(x.boxes[id]) for x in variants)
+        if reason := next(filter(None, reasons), ""):
+            by_reason.setdefault(reason, []).append(id)
+            for variant in variants:
+                variant.boxes.pop(id, None)
+    for reason, ids in by_reason.items():
+        yield f"{', '.join(ids)}: an essay question, which {platform.name} leaves unmarked, since {reason}."
+
+
+def _unshown(variants: Sequence[Variant]) -> Iterator[str]:
+    """Data that a statement only names."""
+    names: dict[str, None] = {}
+    for variant in variants:
+        text = variant.text(list(variant.questions))
+        names |= dict.fromkeys(re.findall(r"in the file <code>(.*?)</code>", text))
+    yield from (f"{name} is too long to show, so the questions only name it: give students the file." for name in names)
+
+
+def html(blocks: Sequence[Block]) -> str:
+    return fragment(blocks, tex_maths=True)
+
+
+def add(parent: Element, path: str, text: str | None = None, **attributes: str) -> Element:
+    """New elements, each inside the last, as in `material/mattext`. The innermost is returned."""
+    for name in path.split("/"):
+        parent = SubElement(parent, name)
+    parent.text, parent.attrib = text, dict(attributes)
+    return parent
+
+
+def xml(root: Element) -> bytes:
+    ElementTree.indent(root)
+    text = _NOT_XML.sub(" ", ElementTree.tostring(root, "unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()

@@ -1,0 +1,116 @@
+"""A marking scheme as a platform can hold it: a list of answers, each marked beforehand by the scheme itself."""
+
+from collections.abc import Iterator
+from decimal import ROUND_DOWN, ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from bayesym import rationals
+from bayesym.graph import Sort
+from bayesym.values import Undefined
+from grader.rounding import CLOSE
+from grader.scheme import Scheme
+
+MOST_OPTIONS = 30
+SMALLEST, LARGEST = Decimal("1e-10"), Decimal("1e13")
+"""Platforms compare doubles, and Moodle widens every tolerance by 1e-14."""
+
+
+class Option(NamedTuple):
+    text: str
+    credit: Fraction
+    feedback: str
+
+
+class Band(NamedTuple):
+    """Every number within `margin` of `value`."""
+
+    value: Decimal
+    margin: Decimal
+    credit: Fraction
+    feedback: str
+
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, Decimal) and abs(number - self.value) <= self.margin
+
+
+class Box(NamedTuple):
+    """A choice has options, and a number has bands, of which the first that fits counts."""
+
+    options: list[Option]
+    bands: list[Band]
+
+
+def obstacle(scheme: Scheme | None) -> str:
+    """Why no list of answers can mark a question, if none can."""
+    if scheme is None:
+        return "a person marks it"
+    if scheme.question.part.working:
+        return "it asks for working"
+    if not scheme.points or scheme.credit["correct"] != 1:
+        return "it earns no points, or never all of them"
+    if isinstance(scheme.key.value, Undefined):
+        return "its key is undefined"
+    if scheme.is_choice or scheme.question.options:
+        listed = 2 <= len(_choices(scheme)) <= (len(scheme.question.options) or MOST_OPTIONS)
+        return "" if listed else "its choices cannot be listed"
+    if scheme.is_formula:
+        return "its key is a formula"
+    return "" if scheme.target and _fits(scheme.target.digits) else "its key is too small or too large to compare"
+
+
+def box(scheme: Scheme) -> Box:
+    if choices := _choices(scheme):
+        return Box([Option(text, *_marked(scheme, text)[:2]) for text in choices], [])
+    bands: list[Band] = []
+    for band in sorted(_candidates(scheme), key=lambda band: -band.credit):
+        if not any(band.value in earlier and band.margin <= earlier.margin for earlier in bands):
+            bands.append(band)
+    return Box([], bands)
+
+
+def _choices(scheme: Scheme) -> list[str]:
+    return list(scheme.question.options or scheme.key.entrants)
+
+
+def _fits(number: Decimal) -> bool:
+    return not number or SMALLEST <= abs(number) < LARGEST
+
+
+def _marked(scheme: Scheme, answer: str) -> tuple[Fraction, str, bool]:
+    """An answer's credit, its feedback, and whether that says more than "wrong"."""
+    mark, reading, *_ = scheme.judge(answer)
+    echo = f"We read {scheme.told(reading, mark.read or '')}. " if reading else ""
+    return mark.score / mark.points, mark.feedback.removeprefix(echo), mark.verdict != "wrong" or bool(mark.mistakes)
+
+
+def _candidates(scheme: Scheme) -> Iterator[Band]:
+    """The key, the key as a percentage and each mistake, with their neighbours; and early roundings."""
+    assert scheme.target is not None
+    key, usual = scheme.target.digits, max(3, scheme.figures)
+    others = [mistaken.target.digits for mistaken in scheme.mistaken if mistaken.target]
+    others += [key * 100] * (scheme.key.sort is Sort.PROBABILITY)
+    numbers = _roundings(key, range(16, 0, -1), ROUND_HALF_UP, ROUND_HALF_DOWN, ROUND_DOWN)
+    for other in others:
+        numbers += _roundings(other, range(16 if scheme.is_exact else usual, 0, -1), ROUND_HALF_UP)
+    for habit, result in scheme.habits:
+        numbers += _roundings(result, range(usual + 1, scheme.figures - 1, -1), ROUND_HALF_UP, habit.rounding)
+    spans = [] if scheme.is_exact else [_around(number) for number in (key, *others)]
+    for value, margin in dict.fromkeys([*spans, *((number, Decimal(0)) for number in numbers)]):
+        if not _fits(value):
+            continue
+        credit, feedback, is_telling = _marked(scheme, f"{value:f}")
+        edges = [value - margin, value + margin, *(x for x in scheme.givens if abs(x - value) <= margin)]
+        least = min(_marked(scheme, f"{x:f}")[0] for x in edges) if margin else credit
+        if is_telling and (least or not credit):
+            yield Band(value, margin, least, feedback)
+
+
+def _around(number: Decimal) -> tuple[Decimal, Decimal]:
+    """A short value and margin that stay within the distance that is as good as right."""
+    value = rationals.precision(6).normalize(number)
+    return value, rationals.precision(4, ROUND_DOWN).normalize(abs(number) / CLOSE - abs(value - number))
+
+
+def _roundings(number: Decimal, figures: range, *modes: str) -> list[Decimal]:
+    return [rationals.precision(n, mode).normalize(number) for n in figures for mode in modes]

@@ -1,0 +1,82 @@
+"""Moodle XML: a category of cloze questions for each problem, and of essays for each part that fits no gap."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from html import escape
+from xml.etree.ElementTree import Element
+
+from bayesym.pages import worth
+from bayesym.problem import Problem
+from bayesym.rationals import spell
+from grader.issued import Issued
+from grader.platforms import Export
+from grader.platforms.banks import Bank, Platform, Variant, add, banks, xml
+from grader.platforms.boxes import Box
+
+_DIFFERENCES = (
+    "Moodle marks differently: it has no follow-through, and reads 1/3 as 1 and 16% as 16. `bayesym grade` on the "
+    "Responses download, with the question text ticked, handles all three and marks the essays that have a key."
+)
+_ESSAY = {"responseformat": "plain", "responserequired": "1", "responsefieldlines": "10", "attachments": "0"}
+_IN_ANSWER = str.maketrans({"}": r"\}", "#": r"\#"})
+_IN_FEEDBACK = str.maketrans({"#": r"\#"} | {sign: f"&#{ord(sign)};" for sign in "{}~\\"})
+
+
+def export(problem: Problem, issued: Issued | None, count: int) -> Export:
+    quiz, notices, steps = Element("quiz"), list[str](), list[str]()
+    for bank in banks(problem, issued, count, Platform("Moodle", _refusal), notices):
+        boxed = list(bank.variants[0].boxes)
+        for ids in [boxed] * bool(boxed) + [[id] for id in bank.questions if id not in boxed]:
+            name = (bank.member.name or "More questions") if ids is boxed else f"{ids[0]} (essay)"
+            path = "/".join(level.replace("/", "∕") for level in (problem.heading, name))
+            add(add(quiz, "question", type="category"), "category/text", f"$course$/top/{path}")
+            points = sum(bank.questions[id].points for id in ids)
+            for number, variant in enumerate(bank.variants, 1):
+                _question(quiz, f"{name}, variant {number}", variant, ids, Fraction(points), _scale(bank, ids))
+            steps.append(f"  {path}: {worth(points)}, from {len(bank.variants):,}")
+    opening = "Import it as Moodle XML. Add one random question from each category, and set its maximum mark:"
+    return Export(xml(quiz), "\n".join([opening, *steps]), [*notices, _DIFFERENCES])
+
+
+def _refusal(box: Box) -> str:
+    unspellable = any(sign in option.text for option in box.options for sign in "~\\\n")
+    return "a gap cannot spell one of its choices" if unspellable else ""
+
+
+def _scale(bank: Bank, ids: Sequence[str]) -> int:
+    """Weights are whole numbers, so they can only be in proportion to the points."""
+    return math.lcm(*(bank.questions[id].points.denominator for id in ids))
+
+
+def _question(quiz: Element, name: str, variant: Variant, ids: Sequence[str], points: Fraction, scale: int) -> None:
+    def gap(id: str) -> str:
+        return _gap(variant, id, int(variant.questions[id].points * scale)) if id in variant.boxes else ""
+
+    is_cloze = ids[0] in variant.boxes
+    question = add(quiz, "question", type="cloze" if is_cloze else "essay")
+    add(question, "name/text", name)
+    add(add(question, "questiontext", format="html"), "text", variant.text(ids, gap, _inert))
+    add(add(question, "generalfeedback", format="html"), "text", variant.solution(ids))
+    for field, value in ({"defaultgrade": spell(points, 7)} | ({} if is_cloze else _ESSAY)).items():
+        add(question, field, value)
+
+
+def _inert(html: str) -> str:
+    """Only a gap may open a brace."""
+    return html.replace("{", "&#123;")
+
+
+def _gap(variant: Variant, id: str, weight: int) -> str:
+    (options, bands), scheme = variant.boxes[id], variant.marker.schemes[id]
+    answers = [(_twice(x.text).translate(_IN_ANSWER), x.credit, x.feedback) for x in options]
+    answers += [(f"{x.value:f}:{x.margin:f}", x.credit, x.feedback) for x in bands]
+    if bands:
+        answers.append(("*", scheme.credit["wrong"], f"That is not the answer.{scheme.pointer}"))
+    listed = (f"%{round(100 * credit)}%{text}#{_twice(why).translate(_IN_FEEDBACK)}" for text, credit, why in answers)
+    return f"{{{weight}:{'NUMERICAL' if bands else 'MULTICHOICE'}:{'~'.join(listed)}}}"
+
+
+def _twice(text: str) -> str:
+    """Moodle decodes a gap's entities once, and shows the result as HTML."""
+    return escape(escape(" ".join(text.split()), quote=False), quote=False)

@@ -1,0 +1,76 @@
+"""A problem or an assignment with all that it names, as files that mark the same on another machine."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from bayesym import JobError, load
+from bayesym.exercise import Exercise
+from bayesym.fields import key_name
+from bayesym.files import read_bytes, write_whole
+from bayesym.problem import Problem
+from grader.issued import FILE, MAX_MEGABYTES, Issued
+
+_NAME_FILES = ("data", "test", "file")
+
+
+def pack(problem: Problem, issued: Issued | None) -> dict[str, str | bytes]:
+    """One YAML file that holds every problem, the data beside it, and the record of what was issued."""
+    places: dict[Path, str] = {}
+
+    def moved(typed: Any, folder: Path, under: str = "") -> Any:
+        """The same, with each file's path replaced by its place in the pack."""
+        if isinstance(typed, dict):
+            return {key: moved(x, folder, under if under == "vary" else key_name(key)) for key, x in typed.items()}
+        if isinstance(typed, list):
+            return [moved(item, folder, under) for item in typed]
+        may_name = isinstance(typed, str) and (under in _NAME_FILES or (under == "vary" and "." in typed))
+        if may_name and os.path.isfile(path := folder / typed):  # noqa: PTH113, as `Path` raises on a long text
+            return places.setdefault(path, f"data/{len(places)}/{path.name}")
+        return typed
+
+    keys = moved({key: x for key, x in problem.origin.keys.items() if key != "problems"}, problem.origin.folder)
+    for member in problem.members:
+        if member.problem is not problem:
+            keys.setdefault("problems", {})[member.name] = {
+                "problem": moved(dict(member.problem.origin.keys), member.problem.origin.folder),
+                "points": member.points or "",
+                "marking": member.marking.model_dump(exclude_none=True) if member.marking else "",
+            }
+    stem = problem.origin.file.stem if problem.origin.file else "problem"
+    files: dict[str, str | bytes] = {f"{stem}.yaml": yaml.safe_dump(keys, sort_keys=False)}
+    if issued:
+        folders = {member.name: member.problem.origin.folder for member in problem.members}
+        students = {
+            id: {name: moved(values, folders[name], "vary") for name, values in given.items() if name in folders}
+            for id, given in issued.students.items()
+        }
+        files[FILE] = Issued(students=students, roster=issued.roster).text()
+    files |= {place: read_bytes(path, MAX_MEGABYTES) for path, place in places.items()}
+    _verify(files, problem, issued)
+    return files
+
+
+def unpack(folder: Path) -> tuple[Problem, Issued | None]:
+    return load(next(folder.glob("*.yaml"))), Issued.read(folder) if (folder / FILE).exists() else None
+
+
+def _verify(files: dict[str, str | bytes], problem: Problem, issued: Issued | None) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, contents in files.items():
+            write_whole(Path(folder, name), contents)
+        if _keys(*unpack(Path(folder))) != _keys(problem, issued):
+            raise JobError("the packed copy does not give the same keys. This is a fault in bayesym: please report it.")
+
+
+def _keys(problem: Problem, issued: Issued | None) -> list[object]:
+    keys: list[object] = []
+    for member in problem.members:
+        given = [issued.variant(id, member) for id in issued.students] if issued and member.problem.vary else [{}]
+        for variant in {repr(variant): variant for variant in given}.values():
+            questions = Exercise(member, variant or None).questions
+            keys += [(x.id, x.points, x.marking.model_dump(), x.key and x.key.value) for x in questions]
+    return keys
