@@ -1,0 +1,10 @@
+"""`bayesym schema`"""
+
+import json
+from argparse import Namespace
+
+from bayesym.schema import schema
+
+
+def run(arguments: Namespace) -> None:
+    print(json.dumps(schema(), indent=1))
