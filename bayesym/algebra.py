@@ -66,7 +66,7 @@ def regions(choice: Quantity) -> list[Region]:
     for low, high in pairwise([-sympy.oo, *cuts, sympy.oo]):
         point = _between(low, high)
         if _allows(givens, symbol, point):
-            winners = exactly(choice.formula, [score.xreplace({symbol: point}) for score in scores])
+            winners = exactly(choice.formula)(*(score.xreplace({symbol: point}) for score in scores))
             if found and (found[-1].high, found[-1].choice) == (low, winners):
                 low = found.pop().low
             found.append(Region(symbol, low, high, winners))

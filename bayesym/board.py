@@ -11,7 +11,7 @@ import sympy
 
 from bayesym import rationals, values
 from bayesym.document import Equations, Line, Text
-from bayesym.graph import Formula, Quantity, Sort, evaluate, exactly
+from bayesym.graph import Formula, Quantity, Sort, exact_value
 from bayesym.maths import Digits, Math, Stack, Word, joined, numeral, row
 from bayesym.printer import elided, lay_out
 from bayesym.values import Choice, Undefined
@@ -153,9 +153,7 @@ def _unreduced(quantity: Quantity) -> Math | None:
         return None
     if formula.args[1].exp != -1 or quantity.sort is not Sort.PROBABILITY or isinstance(quantity.value, Undefined):
         return None
-    top, bottom = (
-        evaluate(part, lambda source: source.value, exactly) for part in (formula.args[0], formula.args[1].base)
-    )
+    top, bottom = exact_value(formula.args[0]), exact_value(formula.args[1].base)
     return Stack(Digits(str(top)), Digits(str(bottom))) if top.is_Integer and bottom.is_Integer and bottom > 1 else None
 
 

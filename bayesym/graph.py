@@ -9,14 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from functools import cached_property, cmp_to_key
+from functools import cached_property, cmp_to_key, reduce
+from operator import add, itemgetter, mul
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import sympy
 
 from bayesym import values
 from bayesym.maths import Math, Stack
-from bayesym.notation.arithmetic import OPERATIONS
+from bayesym.ratios import OPERATIONS, Ratio
 from bayesym.values import Choice, Undefined, Value
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
 Formula: TypeAlias = sympy.Expr
 Rewrite: TypeAlias = Mapping["Quantity", Formula]
 """Other formulas for some quantities: another valid route, or a mistake."""
+Evaluator: TypeAlias = Callable[[Mapping["Quantity", Any]], Any]
+_SIGNS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "ln"}
+_ON_RATIONALS = {sympy.Add: add, sympy.Mul: mul}
+"""SymPy's operators skip the general machinery of `Add` and `Mul`, which is slow even to load."""
 
 
 class Sort(Enum):
@@ -114,7 +119,7 @@ class Quantity(sympy.Symbol):
 
             return symbolic_choice(self)
         try:
-            value = evaluate(self.formula, lambda source: source.value, exactly)
+            value = exact_value(self.formula)
         except ArithmeticError:
             return Undefined(self.if_undefined)
         return sympy.factor(value) if values.is_symbolic(value) else value
@@ -123,10 +128,14 @@ class Quantity(sympy.Symbol):
     def number(self) -> Fraction | Choice:
         """The same as a plain rational, which is far quicker. Raises `ArithmeticError` if it is undefined."""
         if self.formula is not None:
-            return evaluate(self.formula, lambda source: source.number, rationally)
+            return reduced(evaluator(self.formula, rationally)({source: source.ratio for source in self.inputs}))
         if isinstance(self.value, Undefined):
             raise ArithmeticError
         return self.value if isinstance(self.value, Choice) else values.rational(self.value)
+
+    @cached_property
+    def ratio(self) -> Ratio | Choice:
+        return self.number if isinstance(self.number, Choice) else self.number.as_integer_ratio()
 
 
 class Best(sympy.Expr):
@@ -157,30 +166,51 @@ class Likeliest(Best):
         return super().choose(scores, key)
 
 
-def evaluate(formula: Formula, value_of: Callable[[Quantity], Any], apply: Callable[[Formula, list[Any]], Any]) -> Any:
-    """The one evaluator. `value_of` is the hook on what each input passes downstream."""
-    if type(formula) is Quantity:
-        return value_of(formula)
-    return apply(formula, [evaluate(operand, value_of, apply) for operand in formula.args])
+def evaluator(formula: Formula, operation: Callable[[Formula], Callable[..., Any]]) -> Evaluator:
+    """The one evaluator: a formula as a function of the values that its inputs pass downstream."""
+    if isinstance(formula, Quantity):
+        return itemgetter(formula)
+    apply, operands = operation(formula), [evaluator(operand, operation) for operand in formula.args]
+    match operands:
+        case []:
+            return lambda _: apply()
+        case [first, second]:
+            return lambda passed: apply(first(passed), second(passed))
+    return lambda passed: apply(*[operand(passed) for operand in operands])
 
 
-def exactly(node: Formula, operands: list[sympy.Expr]) -> Value:
+def exactly(node: Formula) -> Callable[..., Value]:
+    """A node's operation, by SymPy."""
+
+    def apply(*operands: sympy.Expr) -> Value:
+        if isinstance(node, Best):
+            return node.choose(operands, cmp_to_key(values.compare))
+        if operands and node.func in _ON_RATIONALS and all(operand.is_Rational for operand in operands):
+            return reduce(_ON_RATIONALS[node.func], operands)
+        value = node.func(*operands) if operands else node
+        if value is sympy.zoo or value is sympy.nan or (not value.is_Rational and value.has(sympy.I)):
+            raise ArithmeticError
+        return value
+
+    return apply
+
+
+def rationally(node: Formula) -> Callable[..., Ratio | Choice]:
+    """The same on pairs of integers."""
+    if not node.args:
+        constant = node.p, node.q
+        return lambda: constant
     if isinstance(node, Best):
-        return node.choose(operands, cmp_to_key(values.compare))
-    value = node.func(*operands) if operands else node
-    if value is sympy.zoo or value is sympy.nan or (not value.is_Rational and value.has(sympy.I)):
-        raise ArithmeticError
-    return value
+        return lambda *scores: node.choose([Fraction(*score) for score in scores])
+    return OPERATIONS[_SIGNS[type(node)]]
 
 
-_SIGNS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.exp: "exp", sympy.log: "ln"}
-_RATIONAL = {kind: OPERATIONS[sign] for kind, sign in _SIGNS.items()}
+def exact_value(formula: Formula) -> Any:
+    return evaluator(formula, exactly)({source: source.value for source in inputs(formula)})
 
 
-def rationally(node: Formula, operands: list[Fraction]) -> Fraction | Choice:
-    if not operands:
-        return Fraction(node.p, node.q)
-    return node.choose(operands) if isinstance(node, Best) else _RATIONAL[type(node)](*operands)
+def reduced(result: Ratio | Choice) -> Fraction | Choice:
+    return result if isinstance(result, Choice) else Fraction(*result)
 
 
 def _is_polynomial(formula: Formula) -> bool:

@@ -21,7 +21,7 @@ def handout(exercise: Exercise, board: Board) -> Iterator[Block]:
     asked = {question.key for question in exercise.questions if question.key is not None}
     yield from statement(exercise, board, asked)
     parts = _parts(exercise)
-    items = [[*wording(exercise, part, board, asked), *_how_to_answer(part)] for part in parts]
+    items = [_run_on(list(wording(exercise, part, board, asked)), _how_to_answer(part)) for part in parts]
     if items:
         yield Items(items, [_label(exercise, part) for part in parts])
 
@@ -121,7 +121,14 @@ def wording(
         yield Paragraph(f"Choose one: {' / '.join(first.options)}.")
 
 
-def _how_to_answer(part: Sequence[Question]) -> Iterator[Block]:
+def _run_on(blocks: Sequence[Block], text: Text) -> list[Block]:
+    """The blocks, with text added to their last paragraph."""
+    if blocks and isinstance(last := blocks[-1], Paragraph):
+        return [*blocks[:-1], Paragraph([last.text, " ", text])]
+    return [*blocks, Paragraph(text)]
+
+
+def _how_to_answer(part: Sequence[Question]) -> Text:
     first, notes = part[0], list[Text]()
     if len(part) > 1:
         each = [[Styled("code", question.id), " for ", question.key.label] for question in part if question.key]
@@ -139,7 +146,7 @@ def _how_to_answer(part: Sequence[Question]) -> Iterator[Block]:
         notes.append("Show your working, one step to a line. ")
     if first.marking.evaluate:
         notes.append("Work out any arithmetic. ")
-    yield Paragraph([*notes, Styled("emphasis", f"[{worth(sum(question.points for question in part))}]")])
+    return [*notes, Styled("emphasis", f"[{worth(sum(question.points for question in part))}]")]
 
 
 def worth(points: Fraction | int) -> str:

@@ -12,8 +12,8 @@ from bayesym.values import Choice
 from grader.choices import Chosen
 from grader.plans import Plan
 from grader.reading import Reading
-from grader.rounding import Target, early_roundings
-from grader.scheme import FIGURES, MOST_STEPS, Scheme
+from grader.rounding import EarlyRoundings, Target, habit_behind
+from grader.scheme import MOST_STEPS, Scheme
 
 
 class Own(NamedTuple):
@@ -79,6 +79,7 @@ class Follower:
     def __init__(self, scheme: Scheme, earlier: Sequence[Model]) -> None:
         self.scheme, self.earlier = scheme, earlier
         self._routes: dict[tuple[tuple[str, ...], tuple[str, ...]], list[Plan]] = {}
+        self._roundings: dict[Plan, EarlyRoundings] = {}
 
     def plans(self, own: Mapping[Quantity, Own], marked: Collection[Quantity]) -> list[Plan]:
         shape = tuple([value.question for value in own.values()]), tuple([own[x].question for x in marked])
@@ -132,8 +133,9 @@ class Follower:
         for value in (result, plan.run(meant) if meant != written else None):
             if isinstance(value, Fraction) and Target(value).fits(reading, scheme.figures):
                 return value
-        figures = max(scheme.figures, FIGURES)
-        rounded = any(habit.explains(reading, digits, figures) for habit, digits in early_roundings(plan, written))
+        if plan not in self._roundings:
+            self._roundings[plan] = EarlyRoundings(plan)
+        rounded = habit_behind(reading, self._roundings[plan].results(written), scheme.figures)
         return result if rounded or self._within_unrounded(plan, reading, used) else None
 
     def _within_unrounded(self, plan: Plan, reading: Reading, used: Mapping[Quantity, Own]) -> bool:

@@ -20,6 +20,7 @@ from grader.scheme import FULL, Judged, Scheme
 from grader.submission import Submission
 
 MOST_REMEMBERED = 50_000
+OUR_FAULT = "a fault in bayesym stopped the marking"
 _MAY_FOLLOW = ("wrong", "imprecise", "slip")
 _markers: WeakKeyDictionary[Solution, list[Marker]] = WeakKeyDictionary()
 
@@ -72,7 +73,7 @@ class Marker:
             try:
                 judged = self._judge(follower, answer, own)
             except Exception as fault:  # ours, so it must not become the student's zero
-                judged = Judged(pending(scheme.question, answer, f"a fault in bayesym stopped the marking: {fault!r}"))
+                judged = Judged(pending(scheme.question, answer, f"{OUR_FAULT}: {fault!r}"))
             mark, _, written, meant, is_right = judged
             marks[id] = mark
             if mark.verdict == "follow-through":

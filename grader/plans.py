@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
 
-from bayesym.graph import Formula, Quantity, Rewrite, evaluate, inputs, rationally
+from bayesym.graph import Evaluator, Formula, Quantity, Rewrite, evaluator, inputs, rationally, reduced
+from bayesym.ratios import Ratio
 from bayesym.values import Choice
 
-Hook = Callable[[Quantity, Fraction], Fraction]
+Known = Mapping[Quantity, Fraction]
+Hook = Callable[[Ratio], Ratio]
 """What a quantity passes downstream, given its value."""
 
 
@@ -21,7 +23,6 @@ class Plan:
         """Those that it uses."""
         self._moved: dict[Quantity, bool] = {}
         self._visit(target, rewrite or {}, known)
-        self._changing = [step for step in self.steps if self._moved[step[0]]]
 
     def _visit(self, quantity: Quantity, rewrite: Rewrite, known: Collection[Quantity]) -> bool:
         """Whether its value can differ from the key's."""
@@ -36,20 +37,47 @@ class Plan:
                 self.steps.append((quantity, formula))
         return self._moved[quantity]
 
-    def run(
-        self, known: Mapping[Quantity, Fraction] | None = None, hook: Hook | None = None
-    ) -> Fraction | Choice | None:
+    @cached_property
+    def _evaluators(self) -> list[tuple[Quantity, Evaluator]]:
+        return [(x, _given(x) if formula is None else evaluator(formula, rationally)) for x, formula in self.steps]
+
+    @cached_property
+    def _moving(self) -> tuple[dict[Quantity, Ratio | Choice], list[tuple[Quantity, Evaluator]]]:
+        """The values that are the key's own, and the steps that remain."""
+        steps = [(step, formula) for step, formula in self.steps if formula is not None and self._moved[step]]
+        fixed = {x: x.ratio for _, formula in steps for x in inputs(formula) if not self._moved[x]}
+        return fixed, [(step, evaluator(formula, rationally)) for step, formula in steps]
+
+    def run(self, known: Known | None = None, hooks: Mapping[Quantity, Hook] | None = None) -> Fraction | Choice | None:
         """The target's value, or None if it is undefined."""
-        found: dict[Quantity, Any] = dict(known or {})
-
-        def value_of(quantity: Quantity) -> Any:
-            value = found.get(quantity)
-            return quantity.number if value is None else value
-
         try:
-            for quantity, formula in self._changing if hook is None else self.steps:
-                value = quantity.number if formula is None else evaluate(formula, value_of, rationally)
-                found[quantity] = value if hook is None or quantity is self.target else hook(quantity, value)
-            return value_of(self.target)
+            fixed, steps = self._moving if hooks is None else ({}, self._evaluators)
+            passed = (
+                fixed | {quantity: known[quantity].as_integer_ratio() for quantity in self.known}
+                if known
+                else {**fixed}
+            )
+            value = None
+            for quantity, evaluate in steps:
+                value = evaluate(passed)
+                passed[quantity] = hooks[quantity](value) if hooks and quantity in hooks else value
+            return (
+                reduced(value)
+                if value
+                else known[self.target]
+                if known and self.target in known
+                else self.target.number
+            )
         except ArithmeticError:
             return None
+
+
+def _given(quantity: Quantity) -> Evaluator:
+    return lambda _: quantity.ratio
+
+
+def value_of(quantity: Quantity) -> Fraction | None:
+    try:
+        return quantity.number if isinstance(quantity.number, Fraction) else None
+    except ArithmeticError:
+        return None

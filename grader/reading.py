@@ -40,9 +40,9 @@ class Reading(NamedTuple):
     word: str = ""
 
     @classmethod
-    def of(cls, value: Fraction, syntax: Syntax | None = None, steps: tuple[Fraction, ...] = ()) -> "Reading":
+    def of(cls, value: Fraction, syntax: Syntax | None = None) -> "Reading":
         digits = rationals.digits(value)
-        return cls(value, digits, rationals.figures(digits), syntax, steps)
+        return cls(value, digits, rationals.figures(digits), syntax)
 
     @property
     def literal(self) -> Number | None:
@@ -85,10 +85,10 @@ class Reader(NamedTuple):
 
     def read(self, text: str) -> Reading:
         """Raises `NotationError` with the reason if it cannot be read."""
-        if (number := notation.plain_number(text)) is not None:
-            return Reading.of(number.value, number)
         if len(text) > notation.MAX_LENGTH:
             raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
+        if (syntax := notation.parse_plain(text, self.symbols)) is not None:
+            return self._final(syntax)
         if not re.search(r"[1-9]", text) and (word := UNDEFINED.search(text) or TIE.search(text)):
             if re.search(rf"(?i)\b(?:{NEGATION}|or)\b", text[: word.start()]) or re.search(r"(?i)\bor\b", text):
                 raise NotationError("it does not commit to one answer")
@@ -155,10 +155,9 @@ class Reader(NamedTuple):
             raise NotationError(last.fault or "it names a quantity, but gives no value")
         if last.is_ratio and not self.ratios:
             raise NotationError("it is a ratio or a range; write a fraction or a decimal")
-        if _is_zero_over_zero(last.syntax):
-            return Reading(None, word="undefined")
-        value = self.evaluate(last.syntax)
-        numbers, steps = [value] if bare(last.syntax) else [], []
+        reading = self._final(last.syntax)
+        numbers = [reading.value] if reading.value is not None and reading.literal else []
+        steps: list[Fraction] = []
         for link in earlier:
             try:
                 if link.syntax is not None:
@@ -167,9 +166,20 @@ class Reader(NamedTuple):
                 continue
         if not all(agree(a, b, 1) for a in numbers[:50] for b in numbers if a != b):
             raise NotationError("it says that different numbers are equal")
-        if self.sort is Sort.PROBABILITY and value < 0 and _is_range(last.syntax):
+        return reading._replace(steps=tuple(steps))
+
+    def _final(self, syntax: Syntax) -> Reading:
+        if isinstance(syntax, Number):
+            return Reading.of(syntax.value, syntax)
+        try:
+            reading = Reading.of(self.evaluate(syntax), syntax)
+        except NotationError:
+            if _is_zero_over_zero(syntax):
+                return Reading(None, word="undefined")
+            raise
+        if self.sort is Sort.PROBABILITY and reading.digits < 0 and _is_range(syntax):
             raise NotationError("it is a range")
-        return Reading.of(value, last.syntax, tuple(steps))
+        return reading
 
     def evaluate(self, syntax: Syntax) -> Fraction:
         return notation.evaluate(syntax, values.trial_values(self.symbols))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +9,6 @@ from typing import Any, NamedTuple
 
 from bayesym import notation, rationals, values
 from bayesym.board import Board, by_name
-from bayesym.givens import formula
 from bayesym.graph import Quantity, Rewrite, Sort, ancestry
 from bayesym.labels import fold
 from bayesym.notation import NotationError
@@ -22,7 +20,7 @@ from grader.marks import CREDIT, Mark
 from grader.mistakes import MISTAKES, Mistake
 from grader.plans import Plan
 from grader.reading import Reader, Reading, is_evaluated
-from grader.rounding import Habit, Target, early_roundings
+from grader.rounding import EarlyRoundings, Habit, Target, habit_behind
 
 FIGURES = 2
 MOST_STEPS = 400
@@ -103,7 +101,7 @@ class Scheme:
 
     @cached_property
     def habits(self) -> list[tuple[Habit, Decimal]]:
-        return early_roundings(Plan(self.key)) if len(self.steps) <= MOST_STEPS else []
+        return list(EarlyRoundings(Plan(self.key)).results()) if len(self.steps) <= MOST_STEPS else []
 
     @cached_property
     def mistaken(self) -> list[Mistaken]:
@@ -209,9 +207,7 @@ class Scheme:
             return "", ""
         how = target.nearly(reading, self.figures)
         if not how:
-            habit = next(
-                (habit for habit, result in self.habits if habit.explains(reading, result, self.figures)), None
-            )
+            habit = habit_behind(reading, self.habits, self.figures)
             how = f"it comes from the right method with {habit}" if habit else ""
         return ("rounded", f"That is right apart from rounding: {how}.") if how else ("", "")
 
@@ -258,14 +254,15 @@ class Scheme:
         if isinstance(reading, Chosen) or reading.value is None:
             ways = (x for x in self.mistaken if x.value is not None or x.mistake.role is None)
             return [x for x in ways if self.matches(reading, x.value)]
-        return list(self._fitting_number(self._as_percentage(reading) or reading))
-
-    def _fitting_number(self, reading: Reading) -> Iterator[Mistaken]:
-        for mistaken in self.mistaken:
-            if mistaken.target is not None and reading.value is not None:
-                exact = self.is_exact and self.equal(reading.value, mistaken.target.number)
-                if exact or (not self.is_exact and mistaken.target.fits(reading, FIGURES)):
-                    yield mistaken
+        answer, value = self._as_percentage(reading) or reading, reading.value
+        near = [
+            (x, target) for x in self.mistaken if (target := x.target) and target.low <= answer.digits <= target.high
+        ]
+        return [
+            x
+            for x, target in near
+            if (self.equal(value, target.number) if self.is_exact else target.fits(answer, FIGURES))
+        ]
 
     def spelled(self, reading: Reading | Chosen) -> str:
         """What we read, exactly where that is short."""
@@ -274,7 +271,7 @@ class Scheme:
         if reading.value is None:
             return reading.word
         if self.reader.symbols and reading.syntax is not None and not is_evaluated(reading.syntax):
-            return plain(by_name(formula(reading.syntax, self.question.model.givens.named)))
+            return notation.unparse(reading.syntax)
         return str(reading.value) if rationals.size(reading.value) < 160 else rationals.spell(reading.value, 15)
 
     def told(self, reading: Reading | Chosen, read: str) -> str:

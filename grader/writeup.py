@@ -44,7 +44,9 @@ class WriteupMarker(Marker):
                 review = seen if name == "deadline" and not met else ""  # there may be an extension
                 verdict, score = ("correct", question.points) if met else ("wrong", question.points * 0)
                 sure = Mark(verdict, score, question.points, file, None, said, (), review)
-                marks[question.id] = pending(question, file, seen, f"{said} A person will check.") if met is None else sure
+                marks[question.id] = (
+                    pending(question, file, seen, f"{said} A person will check.") if met is None else sure
+                )
         return marks
 
     def _findings(self, submission: Submission) -> dict[str, Finding]:
@@ -54,7 +56,11 @@ class WriteupMarker(Marker):
         except InputError as error:
             return findings | dict.fromkeys(("pages", "sections", "references"), (None, error.cause.rstrip(".")))
         lines = [line for page in pages for line in page]
-        return findings | {"pages": self._length(pages), "sections": self._sections(lines), "references": self._references(lines)}
+        return findings | {
+            "pages": self._length(pages),
+            "sections": self._sections(lines),
+            "references": self._references(lines),
+        }
 
     def _deadline(self, submitted: datetime | None) -> Finding:
         due, zone = self.rules.due, tz.gettz(self.rules.timezone) if self.rules.timezone else None
@@ -73,7 +79,9 @@ class WriteupMarker(Marker):
         rule, seen = self.rules.pages, f"it has {len(pages)} pages"
         if rule is None or rule.least <= len(pages) <= rule.most:
             return True, seen
-        endings = (n for n, page in enumerate(pages, 1) if any(_is_heading(x, (*_BIBLIOGRAPHY, "appendix")) for x in page))
+        endings = (
+            n for n, page in enumerate(pages, 1) if any(_is_heading(x, (*_BIBLIOGRAPHY, "appendix")) for x in page)
+        )
         if len(pages) > rule.most and next(endings, len(pages) + 1) <= rule.most + 1:
             return None, f"{seen}, but only references or appendices may be past page {rule.most}"
         return False, f"{seen}, where {rule.least} to {rule.most} are asked for"

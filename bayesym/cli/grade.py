@@ -7,6 +7,7 @@ from bayesym import InputError, load
 from bayesym.cli import tell
 from grader.classfiles import read_submissions
 from grader.course import Course
+from grader.marking import OUR_FAULT
 from grader.reports import listing
 
 
@@ -36,6 +37,8 @@ def run(arguments: Namespace) -> None:
         notices.append(
             f"no variant is known for {', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}: check their ids."
         )
+    if waiting := sum(mark.review.startswith(OUR_FAULT) for result in results for mark in result.marks.marks.values()):
+        notices.append(f"{OUR_FAULT} for {waiting:,} answers. They are pending, not wrong: please report this.")
     tell(*(f"warning: {notice}" for notice in notices))
     if arguments.out:
         from grader.reports.folder import write_folder

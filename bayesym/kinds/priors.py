@@ -69,7 +69,8 @@ class Priors:
         priors = {h: self.reader.read(P(Word(h)), typed[k], ("prior", k)) for h, k in keys.items() if h not in rest}
         if len(rest) > 1:
             raise InputError("only one prior can be `rest`: give the others.", at=("prior", keys[rest[1]]))
-        whole = sympy.cancel(sympy.Add(*(prior.value for prior in priors.values())))
+        whole = sum((prior.value for prior in priors.values()), sympy.S.Zero)
+        whole = whole if whole.is_Rational else sympy.cancel(whole)
         symbolic = values.is_symbolic(whole)
         if (not rest and whole != 1) or (not symbolic and values.compare(whole, sympy.S.One) > 0):
             shown = whole if symbolic else rationals.spell(values.rational(whole), 12)

@@ -6,7 +6,17 @@ and only then evaluated (`arithmetic`).
 
 from bayesym.notation.arithmetic import Unknown, evaluate, number
 from bayesym.notation.spelling import Rules, respell, rewrite
-from bayesym.notation.syntax import MAX_DEPTH, Operation, Syntax, leaves, parse, parse_relation, parse_tokens
+from bayesym.notation.syntax import (
+    MAX_DEPTH,
+    Operation,
+    Syntax,
+    leaves,
+    parse,
+    parse_plain,
+    parse_relation,
+    parse_tokens,
+    unparse,
+)
 from bayesym.notation.tokens import (
     CLOSERS,
     FUNCTIONS,
@@ -40,10 +50,12 @@ __all__ = [
     "leaves",
     "number",
     "parse",
+    "parse_plain",
     "parse_relation",
     "parse_tokens",
     "plain_number",
     "respell",
     "rewrite",
     "tokenise",
+    "unparse",
 ]

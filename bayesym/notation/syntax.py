@@ -23,12 +23,18 @@ from bayesym.notation.tokens import (
     Token,
     has_doubtful_comma,
     plain_number,
+    plain_tokens,
     tokenise,
 )
 
 MAX_DEPTH = 50
 RELATIONS = ("=", "≠", "<", ">", "≤", "≥")
 _HALF, _HUNDRED = Number(Fraction(1, 2), "0.5"), Number(Fraction(100), "100")
+
+
+_LAYOUTS = {"+": ("", " + ", 1, 1), "negative": ("-", "", 1, 2), "*": ("", "*", 2, 2), "^": ("", "^", 3, 4)}
+_LAYOUTS["inverse"] = ("/", "", 2, 3)
+"""For each operation: what precedes and what separates its operands, and how tightly it and they must bind."""
 
 
 class Operation(NamedTuple):
@@ -49,9 +55,35 @@ def leaves(syntax: Syntax) -> Iterator[Number | Name]:
         yield syntax
 
 
+def unparse(syntax: Syntax, binding: int = 0) -> str:
+    """Plain text with every product spelled out, which shows how something was read."""
+    if not isinstance(syntax, Operation):
+        return syntax.text
+    sign, operands = syntax
+    if sign in ("exp", "ln"):
+        return f"{sign}({unparse(operands[0])})"
+    before, between, own, inner = _LAYOUTS[sign]
+    text = before + between.join([unparse(operand, inner) for operand in operands])
+    text = text.replace("+ -", "- ").replace("*/", "/")
+    return f"({text})" if own < binding else text
+
+
 def parse(text: str, symbols: Collection[str] = ()) -> Syntax:
     """An author's value: arithmetic, with no words around it."""
-    return plain_number(text) or parse_tokens(_author_tokens(text, symbols))
+    return parse_plain(text, symbols) or parse_tokens(_author_tokens(text, symbols))
+
+
+def parse_plain(text: str, symbols: Collection[str] = ()) -> Syntax | None:
+    """A short cut for arithmetic as a program would print it, which most answers are. None for anything else."""
+    top, slash, bottom = text.partition("/")
+    if (first := plain_number(top)) is not None and not slash:
+        return first
+    if first is not None and "%" not in text and (second := plain_number(bottom)) is not None:
+        return _quotient(first, second)
+    try:
+        return parse_tokens(tokens) if (tokens := plain_tokens(text, symbols)) else None
+    except NotationError:
+        return None
 
 
 def parse_relation(text: str, symbols: Collection[str] = ()) -> tuple[list[Syntax], list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from bayesym.maths import GREEK
@@ -82,6 +83,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN = re.compile(r"([0-9]{0,40}\.?[0-9]{1,40}(?:e[-+]?[0-9]{1,3})?)(%?)")
+_PIECE = re.compile(r"[\w.]+|\S")
+_NOT_PLAIN = re.compile(r"[\w.)]\s*\(|\)\s*[\w.]|[\w.]\s+[\w.]|\*\s*10\s*-|\de[-+]|^\s*\*")
 _HEAD = re.compile(r"(?<![^\W\d])(?:(Pr|P|p|Prob|prob) *|([^\W\d]\w*))(?=[(\[])")
 
 
@@ -91,6 +94,24 @@ def plain_number(text: str) -> Number | None:
         top, bottom = Decimal(match[1]).as_integer_ratio()
         return Number(Fraction(top, bottom * 100 if match[2] else bottom), text)
     return None
+
+
+def plain_tokens(text: str, symbols: Collection[str]) -> list[Token] | None:
+    """The tokens, if each is a plain number, a symbol or an operator, and every product has its `*`."""
+    if len(text) > MAX_LENGTH or _NOT_PLAIN.search(text):
+        return None
+    tokens = []
+    for piece in _PIECE.findall(text):
+        if (token := _plain_token(piece)) is None and piece not in symbols:
+            return None
+        tokens.append(token or Token(Name(piece)))
+    return tokens
+
+
+@lru_cache(maxsize=4_096)
+def _plain_token(piece: str) -> Token | None:
+    item = piece if piece in "+-*/()" else plain_number(piece)
+    return Token(item) if item else None
 
 
 def has_doubtful_comma(text: str) -> bool:
@@ -109,7 +130,7 @@ def tokenise(
         plain = respell(between)
         if thousands:
             plain = re.sub(_DOUBTFUL_COMMA, r"\1\2", plain)
-        tokens += _plain_tokens(rewrite(plain, _NUMERALS), symbols)
+        tokens += _tokens(rewrite(plain, _NUMERALS), symbols)
         if reference:
             tokens.append(Token(Name(reference), between.endswith(" ")))
     return tokens
@@ -133,7 +154,7 @@ def _references(text: str, symbols: Collection[str]) -> Iterator[tuple[str, str]
     yield text[done:], ""
 
 
-def _plain_tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
+def _tokens(text: str, symbols: Collection[str]) -> Iterator[Token]:
     position, previous = 0, ""
     while match := _TOKEN.match(text, position):
         position, spaced = match.end(), bool(match["space"])

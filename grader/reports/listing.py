@@ -1,8 +1,9 @@
 """Marks for the terminal, or for another program."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
+
+from pydantic_core import to_json
 
 from grader.course import Result
 from grader.marks import Mark, shown
@@ -40,5 +41,5 @@ def as_text(results: Sequence[Result], totals_only: bool = False) -> str:
 
 def as_json(results: Sequence[Result]) -> str:
     """One student to a line."""
-    encode = json.JSONEncoder(check_circular=False).encode
-    return '{"students": [\n' + ",\n".join(encode(result.json()) for result in results) + "\n]}\n"
+    students = b",\n".join([to_json(result.json()) for result in results])
+    return f'{{"students": [\n{students.decode()}\n]}}\n'

@@ -14,11 +14,12 @@ from bayesym.notation import NotationError, Operation, Syntax
 from bayesym.render.plain import plain
 from grader.follow_through import Own, is_possible, routes
 from grader.marks import LineNote
+from grader.plans import value_of
 from grader.reading import Reading, bare
 from grader.rounding import Target
 from grader.scheme import Mistaken, Scheme
 from grader.working.lines import Item, Statement
-from grader.working.milestones import Milestone, Milestones, is_step, value_of
+from grader.working.milestones import Milestone, Milestones, is_step
 from grader.working.tracing import Operand, Result, Tracer, is_name, operands
 
 VALUE, SLIP, METHOD = "wrong value", "arithmetic slip", "wrong method"

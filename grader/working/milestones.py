@@ -9,6 +9,7 @@ from bayesym import rationals
 from bayesym.graph import Quantity, Rewrite, ancestry
 from bayesym.model import Model
 from grader.follow_through import formulas_for
+from grader.plans import value_of
 
 _ROUND_NUMBERS = [Fraction(10**n) for n in range(2, 7)]
 _INPUT_ROLES = ("prior", "factor", "density", "mean", "variance", "sd")
@@ -36,13 +37,6 @@ class Milestone(NamedTuple):
 def fingerprint(value: Fraction) -> Decimal:
     """The same for equal values, even where an irrational was carried to limited figures."""
     return rationals.precision(rationals.EQUAL_FIGURES).plus(rationals.digits(value))
-
-
-def value_of(quantity: Quantity) -> Fraction | None:
-    try:
-        return quantity.number if isinstance(quantity.number, Fraction) else None
-    except ArithmeticError:
-        return None
 
 
 def is_step(quantity: Quantity) -> bool:
