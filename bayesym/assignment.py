@@ -31,10 +31,12 @@ class Assignment(Problem):
 
     kind: Annotated[Literal["assignment"], AnyCase]
     seed: Scalar = Field("", description="Any private text. It decides who gets which variant.")
-    problems: dict[str, Annotated[Entry, BeforeValidator(_entry, Scalar | dict[str, Any])]] = {}
+    problems: dict[str, Annotated[Entry, BeforeValidator(_entry, Scalar | dict[str, Any])]] = Field(
+        {}, description="Each name with a file, or {file, points, marking}."
+    )
 
     @cached_property
-    def members(self) -> list[Member]:  # type: ignore[override]
+    def members(self) -> list[Member]:
         if self.vary or not (self.problems or self.questions):
             raise InputError("an assignment needs `problems`, and `vary` goes in each.", file=self.origin.file, line=1)
         members = [self._member(name, entry) for name, entry in self.problems.items()]

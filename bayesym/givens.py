@@ -58,7 +58,7 @@ def written(syntax: Syntax) -> Math | None:
 
 def literal(syntax: Syntax, label: Math | None = None, sort: Sort = Sort.REAL) -> Quantity | None:
     form = written(syntax)
-    return form and Quantity(label or form, value=notation.evaluate(syntax), written=form, sort=sort)
+    return None if form is None else Quantity(label or form, value=notation.evaluate(syntax), written=form, sort=sort)
 
 
 def formula(syntax: Syntax, named: Callable[[str], Quantity]) -> Formula:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -108,7 +109,7 @@ def _token(text: str) -> Math:
     return Letter(text) if len(text) == 1 else Word(text)
 
 
-def joined(sign: str, parts: list[Math] | tuple[Math, ...]) -> Row:
+def joined(sign: str, parts: Sequence[Math]) -> Row:
     """The parts with a sign between each two."""
     return row(*[item for part in parts for item in (sign, part)][1:])
 

@@ -26,7 +26,8 @@ from bayesym.maths import (
     symbol,
 )
 
-T, E = TypeVar("T"), TypeVar("E")
+T = TypeVar("T")
+E = TypeVar("E")
 _MOST_TERMS = 12
 _PLUS, _MINUS = Sign("+"), Sign("−")
 

@@ -22,8 +22,12 @@ Creditable = Literal["blank", "unreadable", "correct", "rounded", "follow-throug
 class Marking(Keys):
     """How answers are marked. The setting nearest to a question wins."""
 
-    figures: int | None = Field(default=None, ge=1, le=15, description="The fewest significant figures that earn full marks.")
-    credit: dict[Annotated[Creditable, AnyCase], Scalar] = Field(default={}, description="Verdict to share of the points.")
+    figures: int | None = Field(
+        default=None, ge=1, le=15, description="The fewest significant figures that earn full marks."
+    )
+    credit: dict[Annotated[Creditable, AnyCase], Scalar] = Field(
+        default={}, description="Verdict to share of the points."
+    )
     evaluate: Switch | None = Field(default=None, description="Whether arithmetic left unevaluated is `imprecise`.")
 
     def under(self, outer: Marking) -> Marking:

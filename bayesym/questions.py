@@ -63,7 +63,7 @@ def default_parts(model: Model) -> dict[str, Part]:
 
 
 def questions_of(model: Model, prefix: str, marking: Marking) -> list[Question]:
-    problem, questions = model.problem, []
+    problem, questions = model.problem, list[Question]()
     for part_id, part in (problem.parts or default_parts(model)).items():
         with problem.origin.blamed(("questions", part_id)):
             questions += _resolve(
@@ -103,8 +103,8 @@ def _resolve(model: Model, prefix: str, part_id: str, part: Part, marking: Marki
                 "`working` needs a quantity that is worked out by a formula, with no `where` or `options`."
             )
         options = _checked(_options(part), key)
-        share = worth / len(found)
-        yield Question(".".join((whole, *starred)), part, whole, model, share, marking, key, name, options, equation)
+        each = worth / len(found)
+        yield Question(".".join((whole, *starred)), part, whole, model, each, marking, key, name, options, equation)
 
 
 def _options(part: Part) -> dict[str, str]:

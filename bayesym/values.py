@@ -77,10 +77,7 @@ def exact(number: Fraction | int) -> sympy.Rational:
 
 def compare(a: sympy.Expr, b: sympy.Expr) -> int:
     """The sign of a − b."""
-    if a.is_Rational and b.is_Rational:
-        difference = a.p * b.q - b.p * a.q
-    else:
-        difference = digits(a - b)
+    difference = a.p * b.q - b.p * a.q if a.is_Rational and b.is_Rational else digits(a - b)
     return int(difference > 0) - int(difference < 0)
 
 

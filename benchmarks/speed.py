@@ -3,6 +3,7 @@
 It needs the `dev` extra, a POSIX system and, for the handouts, pdflatex.
 """
 
+import compileall
 import os
 import random
 import subprocess
@@ -124,15 +125,18 @@ def handouts(_: random.Random) -> Job:
 
 
 def main(chosen: list[str]) -> None:
+    for package in ("bayesym", "grader"):  # as pip does on installing
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     print("| Job | bayesym | Against | Its time | Ratio |\n| --- | --- | --- | --- | --- |")
     for job in (marking, symbolic, cold, counting, handouts):
         if job.__name__ in chosen or not chosen:
             title, ours, peers = job(random.Random(0))
             seconds, megabytes = timed([ours], RUNS)
+            measured = f"{seconds:.2f} s, {megabytes:.0f} MB"
             for name, commands in peers.items():
                 theirs, _ = timed(commands, RUNS)
                 print(
-                    f"| {title} | {seconds:.2f} s, {megabytes:.0f} MB | {name} | {theirs:.2f} s | {theirs / seconds:.2f}x |",
+                    f"| {title} | {measured} | {name} | {theirs:.2f} s | {theirs / seconds:.2f}x |",
                     flush=True,
                 )
 

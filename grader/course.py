@@ -46,7 +46,6 @@ class Course:
             issued.verify(problem, accept_changes)
             self.directory = issued.directory()
         self._usual = [self._usual_marker(member) for member in self.members]
-        self._by_question = {x.id: marker for marker in self._usual for x in marker.questions}
         self.is_varied = any(member.problem.vary for member in self.members)
 
     def _usual_marker(self, member: Member) -> Marker:
@@ -68,16 +67,13 @@ class Course:
     @cached_property
     def questions(self) -> dict[str, Question]:
         """Those of every variant, since a `*` can stand for different labels in each."""
-        questions = {}
-        for member, usual in zip(self.members, self._usual, strict=True):
-            starred = member.problem.vary and any(x.id != x.part_id for x in usual.questions)
-            others = (
-                [self._marker(member, self.issued.variant(id, member)) for id in self.issued.students]
-                if self.issued and starred
-                else []
-            )
-            questions |= {x.id: x for marker in (*reversed(others), usual) for x in marker.questions}
-        return questions
+        return {x.id: x for usual in self._usual for marker in self._variants(usual) for x in marker.questions}
+
+    def _variants(self, usual: Marker) -> Iterator[Marker]:
+        member = usual.exercise.member
+        yield usual
+        if self.issued and member.problem.vary and any(x.id != x.part_id for x in usual.questions):
+            yield from (self._marker(member, self.issued.variant(id, member)) for id in self.issued.students)
 
     @property
     def prompts(self) -> dict[str, str]:
@@ -109,17 +105,11 @@ class Course:
         if known is not None:
             student = Student(known.id, known.name or student.name, {**known.identifiers, **student.identifiers})
         marks: dict[str, Mark] = {}
-        markers = self._by_question if not self.is_varied else {}
-        for member, usual in zip(self.members, self._usual, strict=True):
-            if not member.problem.vary:
-                marks |= usual.mark_submission(submission)
-                if self.is_varied:
-                    markers |= {x.id: usual for x in usual.questions}
-                continue
-            for id, marker, mark in self._on_own_variant(member, usual, submission, known):
-                marks[id] = mark
-                if marker is not None:
-                    markers[id] = marker
+        markers: dict[str, Marker] = {}
+        for usual in self._usual:
+            for marker, marked in self._by_variant(usual, submission, known):
+                marks |= marked
+                markers |= dict.fromkeys(marked, marker) if marker else {}
         for id, doubt in submission.doubts.items():
             if id in marks:
                 marks[id] = _doubted(marks[id], doubt)
@@ -128,34 +118,32 @@ class Course:
             marks = {id: _doubted(mark, why) for id, mark in marks.items()}
         return Result(student, Marks(marks), markers, notes)
 
-    def _on_own_variant(
-        self, member: Member, usual: Marker, submission: Submission, known: Student | None
-    ) -> Iterator[tuple[str, Marker | None, Mark]]:
-        """A platform's code says what the student saw, so it comes before the issued record."""
-        answers, ids = submission.answers, [question.id for question in usual.questions]
-        codes = {id: submission.codes[id] for id in ids if id in submission.codes}
-        if not codes and known is not None and self.issued is not None:
-            marker = self._marker(member, self.issued.variant(known.id, member))
-            yield from ((id, marker, mark) for id, mark in marker.mark_submission(submission).items())
+    def _by_variant(
+        self, usual: Marker, submission: Submission, known: Student | None
+    ) -> Iterator[tuple[Marker | None, dict[str, Mark]]]:
+        """One problem's marks. A platform's code says what the student saw, so it comes before the issued record."""
+        member = usual.exercise.member
+        if not member.problem.vary:
+            yield usual, usual.mark_submission(submission)
             return
-        marked = {}
-        for code in dict.fromkeys(codes.values()):
-            marker = self._decoded(member, code)
-            theirs = [id for id in ids if codes.get(id, code if len({*codes.values()}) == 1 else "") == code]
-            marks = marker.mark({id: answers.get(id, "") for id in theirs})
-            marked |= {id: (marker, marks[id]) for id in theirs if id in marks}
-        for question in usual.questions:
-            answer = answers.get(question.id, "")
-            if question.id in marked:
-                yield question.id, *marked[question.id]
-            elif answer.strip():
-                yield (
-                    question.id,
-                    None,
-                    pending(question, answer, "this student's variant is not known: check their id"),
-                )
+        codes = {x.id: submission.codes[x.id] for x in usual.questions if x.id in submission.codes}
+        drawn = {code: self._decoded(member, code) for code in codes.values()}
+        if not drawn and known is not None and self.issued is not None:
+            drawn[""] = self._marker(member, self.issued.variant(known.id, member))
+        if len(drawn) == 1 and all(
+            x.id in codes or "" in drawn or not submission.answers.get(x.id) for x in usual.questions
+        ):
+            (marker,) = drawn.values()
+            yield marker, marker.mark_submission(submission)
+            return
+        for question in usual.questions:  # Canvas draws a variant for each question
+            id, answer = question.id, submission.answers.get(question.id, "")
+            if id in codes:
+                alike = {other: submission.answers.get(other, "") for other in codes if codes[other] == codes[id]}
+                yield drawn[codes[id]], {id: drawn[codes[id]].mark(alike)[id]}
             else:
-                yield question.id, None, usual.mark({})[question.id]
+                unknown = pending(question, answer, "this student's variant is not known: check their id")
+                yield None, {id: unknown if answer.strip() else usual.mark({})[id]}
 
     def _decoded(self, member: Member, code: str) -> Marker:
         from grader.codes import decode

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from bayesym import rationals
-from bayesym.graph import Formula, Quantity, Sort, inputs
+from bayesym.graph import Formula, Quantity, Sort, ancestry, inputs
 from bayesym.model import Model
 from bayesym.values import Choice
 from grader.choices import Chosen
@@ -41,7 +41,7 @@ def routes(
 ) -> Iterator[Plan]:
     """Each way to the target that passes through a `marked` value.
 
-    On the way, a step that the student did not report is taken to come from the nearest values that they did.
+    On the way, a step that the student did not report comes from the nearest values that they did, or as usual.
     """
     rewrite: dict[Quantity, Formula] = {}
     touched = {quantity: quantity in marked for quantity in known}
@@ -70,7 +70,9 @@ def routes(
 
     for formula in formulas_for(target, earlier):
         if touches(formula):
-            yield Plan(target, rewrite | {target: formula}, known)
+            inferred = Plan(target, rewrite | {target: formula}, known)
+            usual = Plan(target, {target: formula}, known) if target not in ancestry(inputs(formula)) else inferred
+            yield from (plan for plan in (inferred, usual) if any(source in marked for source in plan.known))
 
 
 class Follower:

@@ -98,7 +98,7 @@ class Issued(BaseModel):
         """A lone problem goes by its file's name, which may change."""
         for by_problem in (self.problems, *self.students.values()):
             if old in by_problem:
-                by_problem[new] = by_problem.pop(old)  # type: ignore[assignment]
+                by_problem[new] = by_problem.pop(old)
 
 
 def digest(value: object, length: int = 12) -> str:

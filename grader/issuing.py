@@ -118,7 +118,7 @@ class Issuer:
         self.issued.write(self.folder)
         self._save("templates", ".yaml", templates)
         with ThreadPoolExecutor() as threads:
-            list(threads.map(lambda job: self._publish(*job, format), (("handouts", handouts), ("keys", keys))))
+            list(threads.map(self._publish, ("handouts", "keys"), (handouts, keys), (format, format)))
 
     def _publish(self, name: str, documents: Sequence[Document], format: str) -> None:
         suffix = next(suffix for suffix, named in EXTENSIONS.items() if named == format)

@@ -175,7 +175,7 @@ def _(m: Model) -> Formula | None:
     True,
 )
 def _(m: Model, event: str) -> Formula | None:
-    best = getattr(m.map().value, "labels", ())
+    best: list[str] = list(getattr(m.map().value, "labels", ()))
     return m.factor(event, best[0]) if len(best) == 1 else None
 
 

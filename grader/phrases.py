@@ -10,7 +10,7 @@ from bayesym.notation import CLOSERS, OPENERS, Name, NotationError, Number, Oper
 RELATIONS = ("=", "≈", "⇒", "∝")
 _OPERATORS = ("+", "-", "*", "/", "^")
 _WORD_OPERATORS = {"x": "*", "times": "*", "plus": "+", "minus": "-", "over": "/", "in": "/", "per": "/", "to": ":"}
-_PUNCTUATION = ",;.:!?'#_"
+_PUNCTUATION = ",;.:!?'#_|"
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _NUMBER_WORDS = {word: n for n, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}

@@ -128,9 +128,16 @@ class Reader(NamedTuple):
                 raise NotationError(f"`{word}` makes it something other than one value")
             if not word[0].isalpha() and not phrases.is_punctuation(word) and word < "\u2600" and word not in "∴∵":
                 raise NotationError(f"`{word}` is out of place")
-        lone = [chain for chain in chains if len(chain) == 1 and isinstance(chain[0].syntax, Name)]
-        chains = [chain for chain in chains if chain not in lone and chain[-1].words in ("", "?")] or lone
-        return self._one_value([self._chain(chain) for chain in chains])
+        chains = [chain for chain in chains if chain[-1].words in ("", "?")]
+        valued = [chain for chain in chains if len(chain) > 1 or not self._only_names(chain[0], chain is chains[-1])]
+        return self._one_value([self._chain(chain) for chain in valued or chains])
+
+    def _only_names(self, link: Link, is_last: bool) -> bool:
+        """Whether it is a name by itself, or something like σ² before the answer."""
+        if isinstance(link.syntax, Name) or link.syntax is None:
+            return not link.fault
+        names = (leaf.text for leaf in notation.leaves(link.syntax) if isinstance(leaf, Name))
+        return not is_last and any(name not in (*self.symbols, "e", "π") for name in names)
 
     def _one_value(self, readings: Sequence[Reading]) -> Reading:
         if not readings:

@@ -254,15 +254,12 @@ class Scheme:
         if isinstance(reading, Chosen) or reading.value is None:
             ways = (x for x in self.mistaken if x.value is not None or x.mistake.role is None)
             return [x for x in ways if self.matches(reading, x.value)]
-        answer, value = self._as_percentage(reading) or reading, reading.value
-        near = [
-            (x, target) for x in self.mistaken if (target := x.target) and target.low <= answer.digits <= target.high
-        ]
-        return [
-            x
-            for x, target in near
-            if (self.equal(value, target.number) if self.is_exact else target.fits(answer, FIGURES))
-        ]
+        percentage = self._as_percentage(reading)
+        return self._fitting(reading, reading.value) or (self._fitting(percentage, reading.value) if percentage else [])
+
+    def _fitting(self, reading: Reading, value: Fraction) -> list[Mistaken]:
+        near = [(x, t) for x in self.mistaken if (t := x.target) and t.low <= reading.digits <= t.high]
+        return [x for x, t in near if (self.equal(value, t.number) if self.is_exact else t.fits(reading, FIGURES))]
 
     def spelled(self, reading: Reading | Chosen) -> str:
         """What we read, exactly where that is short."""

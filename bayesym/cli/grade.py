@@ -24,9 +24,8 @@ def run(arguments: Namespace) -> None:
     )
     if not read.submissions:
         raise InputError("there are no students here.", file=arguments.answers[0])
-    if len(arguments.answers) == 1 and arguments.answers[0].is_file() and (fault := read.submissions[0].fault):
-        if len(read.submissions) == 1:
-            raise InputError(fault, file=arguments.answers[0])
+    if len(read.submissions) == 1 and read.submissions[0].fault and arguments.answers[0].is_file():
+        raise InputError(read.submissions[0].fault, file=arguments.answers[0])
     results = course.mark_all(read.submissions)
     notices = [*course.warnings, *read.notices]
     if arguments.marks:

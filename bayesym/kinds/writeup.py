@@ -20,10 +20,11 @@ from bayesym.problem import Part, Problem
 
 def _moment(typed: Any) -> datetime:
     """A date with no time means the end of that day."""
-    defaults = ((datetime(2000, 1, 1, 23, 59, 59), False), (datetime(2004, 12, 28, 23, 59, 59), True))
     text = str(typed)
+    day_first = not re.match(r"\d{4}", text)
+    defaults = ((datetime(2000, 1, 1, 23, 59, 59), False), (datetime(2004, 12, 28, 23, 59, 59), day_first))
     try:
-        readings = {parser.parse(text, default=x, dayfirst=flip and not re.match(r"\d{4}", text)) for x, flip in defaults}
+        readings = {parser.parse(text, default=x, dayfirst=flip) for x, flip in defaults}
     except (ValueError, OverflowError):
         readings = set()
     if len(readings) != 1:

@@ -41,7 +41,7 @@ def gradebook(results: Sequence[Result], questions: Sequence[str]) -> Iterator[R
 
 
 def canvas(results: Sequence[Result], title: str) -> Iterator[Row]:
-    """For Canvas's import, which checks the header by position. An empty score would erase one, so pending rows stay out."""
+    """Canvas checks the header by position. An empty score would erase one, so pending students stay out."""
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
     yield ["    Points Possible", "", "", "", "", max((shown(result.marks.points) for result in results), default=0)]
     for result in results:
@@ -66,7 +66,7 @@ def moodle(results: Sequence[Result], title: str) -> Iterator[Row]:
 
 
 def review(results: Sequence[Result], absent: Sequence[str] = ()) -> Iterator[Row]:
-    """What needs a person, in the columns of a marks file. One row stands for all who gave one answer to one variant."""
+    """What needs a person, as a marks file. One row stands for all who gave one answer to one variant."""
     yield ["student", "question", "score", "comment", "answer", "reason", "current", "points", "students"]
     groups: dict[tuple[str, Mark], list[Result]] = {}
     variants: dict[tuple[str, str], set[object]] = {}

@@ -75,7 +75,7 @@ class Checker:
         return quantity if quantity is not None and value_of(quantity) is not None else None
 
     def _traced(self, items: Sequence[Item]) -> list[Item]:
-        """The items that have a value. Where the numbers are put in, the formula in names before them is passed over."""
+        """The items that have a value. A formula in names is passed over if its numbers are then put in."""
         numeric = [item for item in items if not is_name(item.syntax) and bare(item.syntax) is None]
         traced = []
         for line, syntax in items[items.index(numeric[0]) :] if numeric and not self.scheme.is_formula else items:
@@ -91,7 +91,7 @@ class Checker:
             return None
         if _is_single(items[0].syntax) and len(items) > 1 and not _is_single(items[-1].syntax):
             items = [*items[1:], items[0]] if tracer.follows(items[-1].syntax, items[0].syntax) else items
-        slips = []
+        slips: list[LineNote] = []
         for position, (before, after) in enumerate(pairwise(items), 1):
             if not tracer.follows(before.syntax, after.syntax):
                 if self._runs_on(before.syntax, after.syntax) or (in_prose and _is_single(before.syntax)):

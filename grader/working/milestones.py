@@ -66,7 +66,7 @@ class Milestones:
             yield from (Milestone(x.quantity, x.value * scale, scale) for x in counted)
 
     def share(self, right: Iterable[Quantity], wrong: Iterable[Quantity]) -> Fraction:
-        """The share of steps that are right, on the route that has gone furthest. A step vouches for those before it."""
+        """The share of steps that are right, on the furthest route. A step vouches for those before it."""
         shares, reached, missed = [Fraction(0)], list(right), set(wrong)
         for route in self.routes:
             steps = {step for step in ancestry([self.key], route) if is_step(step)}

@@ -33,9 +33,9 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
         return Judged(scheme.unreadable(answer, error)._replace(errors=()))
     checker = Checker(scheme, _milestones(follower), found, own)
     attempt = _in_numbers(checker, lines) if scheme.target else _in_words(checker, lines)
-    if len([line for line in lines if line.strip()]) < 2 and not any(map(_has_arithmetic, found)):
-        if attempt is None or attempt.how != "method":
-            return _alone(scheme, answer)
+    is_brief = len([line for line in lines if line.strip()]) < 2 and not any(map(_has_arithmetic, found))
+    if is_brief and (attempt is None or attempt.how != "method"):
+        return _alone(scheme, answer)
     errors = _errors(checker, attempt)
     verdict, share, why = _scored(checker, attempt, errors)
     notes = " ".join(f"Line {error.line}, {error.error}: {error.detail.rstrip('.')}." for error in errors)

@@ -194,7 +194,7 @@ class Tracer:
                 )
 
     def _mistaken_for(self, operand: Operand) -> list[Fraction]:
-        """The values in whose place it could have been written. A derived value in the wrong place is a wrong method."""
+        """The values that it could stand in for. A derived value in the wrong place is a wrong method."""
         inputs = [x for x in self.milestones if x.is_input and (x.scale == 1 or operand.value > 1)]
         miscopied = [x.meant for x in self.results if _is_miscopy(operand.value, x.written)]
         miscopied += [x.value for x in self.milestones if x.scale == 1 and _is_miscopy(operand.value, x.value)]
