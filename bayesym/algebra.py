@@ -1,6 +1,7 @@
 """Problems with symbols: which values a symbol may take, where a choice changes, and equations solved."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,6 +23,19 @@ class Region(NamedTuple):
     high: sympy.Expr
     choice: Choice
 
+    @property
+    def is_rational(self) -> bool:
+        return all(end.is_Rational or end.is_infinite for end in (self.low, self.high))
+
+    def __str__(self) -> str:
+        low, high = ([_brief(end)] if end.is_finite else [] for end in (self.low, self.high))
+        interval = " < ".join([*low, self.symbol.name, *high])
+        return f"{' and '.join(self.choice.labels)} for {'roughly ' * (not self.is_rational)}{interval}"
+
+
+def _brief(number: sympy.Expr) -> str:
+    return str(number if number.is_Rational else number.evalf(4))
+
 
 def _bounded(quantities: Iterable[Quantity]) -> list[Quantity]:
     """The givens whose range limits the symbols."""
@@ -34,7 +48,7 @@ def _allows(givens: Sequence[Quantity], symbol: sympy.Symbol, point: sympy.Expr)
         value = given.value.xreplace({symbol: point})
         if value.free_symbols:
             continue
-        if not value.is_finite or values.compare(value, sympy.S.Zero) < 0:
+        if not (value.is_finite and value.is_real) or values.compare(value, sympy.S.Zero) < 0:
             return False
         if given.sort is Sort.PROBABILITY and values.compare(value, sympy.S.One) > 0:
             return False
@@ -43,7 +57,10 @@ def _allows(givens: Sequence[Quantity], symbol: sympy.Symbol, point: sympy.Expr)
 
 def _roots(expression: sympy.Expr, symbol: sympy.Symbol) -> list[sympy.Expr]:
     """Where a rational function is zero. Raises `PolynomialError` for any other."""
-    top = sympy.Poly(sympy.numer(sympy.together(expression)), symbol)
+    top = sympy.numer(sympy.together(expression))
+    if any(power.exp.is_Rational and abs(power.exp) > MAX_DEGREE for power in top.atoms(sympy.Pow)):
+        raise sympy.PolynomialError
+    top = sympy.Poly(top, symbol)
     if top.degree() > MAX_DEGREE or not (top.domain.is_ZZ or top.domain.is_QQ):
         raise sympy.PolynomialError
     return list(dict.fromkeys(top.real_roots())) if top.degree() > 0 else []
@@ -67,6 +84,7 @@ def regions(choice: Quantity) -> list[Region]:
         point = _between(low, high)
         if _allows(givens, symbol, point):
             winners = exactly(choice.formula)(*(score.xreplace({symbol: point}) for score in scores))
+            assert isinstance(winners, Choice)
             if found and (found[-1].high, found[-1].choice) == (low, winners):
                 low = found.pop().low
             found.append(Region(symbol, low, high, winners))
@@ -75,7 +93,8 @@ def regions(choice: Quantity) -> list[Region]:
 
 def _between(low: sympy.Expr, high: sympy.Expr) -> sympy.Rational:
     ends = [values.rational(end) for end in (low, high) if end.is_finite]
-    return values.exact(sum(ends) / 2 if len(ends) == 2 else sum(ends) + (1 if low.is_finite else -1))
+    both = sum(ends, Fraction())
+    return values.exact(both / 2 if len(ends) == 2 else both + (1 if low.is_finite else -1))
 
 
 def symbolic_choice(choice: Quantity) -> Value:
@@ -87,8 +106,7 @@ def symbolic_choice(choice: Quantity) -> Value:
     if len({region.choice for region in found}) == 1:
         return found[0].choice
     names = " and ".join(sorted({symbol.name for source in choice.inputs for symbol in source.value.free_symbols}))
-    cases = "; ".join(f"{' and '.join(r.choice.labels)} for {r.low} < {r.symbol} < {r.high}" for r in found)
-    return Undefined(f"it depends on {names}: {cases}" if cases else f"it depends on {names}")
+    return Undefined(f"it depends on {names}" + f" ({'; '.join(map(str, found))})" * bool(found))
 
 
 def solve_for(symbol: sympy.Symbol, left: Quantity, right: Quantity) -> sympy.Expr:
@@ -113,7 +131,7 @@ def solve_for(symbol: sympy.Symbol, left: Quantity, right: Quantity) -> sympy.Ex
         if _allows(_bounded(steps), symbol, root) and all(x.xreplace({symbol: root}) != 0 for x in divisors)
     ]
     if len(valid) != 1:
-        shown = ", ".join(str(root if root.is_Rational else root.evalf(4)) for root in valid)
+        shown = ", ".join(map(_brief, valid))
         found = f"{len(valid)} ({shown})" if valid else "none that keeps every probability in [0, 1]"
         raise InputError(f"`where` must have exactly one valid solution for `{symbol}`, but has {found}.")
     return valid[0]

@@ -27,7 +27,7 @@ def _agrees(quantity: Quantity, typed: Sequence[str]) -> bool:
     value = quantity.value
     if isinstance(value, Choice):
         labels = Labels(quantity.entrants or value.labels, "label")
-        return {labels.get(label) for label in typed} == value
+        return set(map(labels.get, typed)) == set(value.labels)
     if isinstance(value, Undefined) or len(typed) != 1 or fold(typed[0]) == "undefined":
         return isinstance(value, Undefined) and list(map(fold, typed)) == ["undefined"]
     symbols = [symbol.name for symbol in value.free_symbols]

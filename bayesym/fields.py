@@ -1,5 +1,6 @@
 """What every pydantic model of a problem file shares: scalars as text, lenient keys, and errors that teach."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -43,7 +44,8 @@ class Keys(BaseModel):
         known, named = cls.keys(), {}
         for key, value in typed.items():
             if key_name(key) not in known or key_name(key) in named:
-                fix = "it is repeated; remove one." if key_name(key) in named else suggestion(key, known)
+                own_first = sorted(known, key=lambda name: name not in inspect.get_annotations(cls))
+                fix = "it is repeated; remove one." if key_name(key) in named else suggestion(key, own_first)
                 raise PydanticCustomError("key", "{fix}", {"key": key, "fix": fix})
             named[key_name(key)] = value
         return {key: value for key, value in named.items() if value != ""}
@@ -76,7 +78,8 @@ def validate(model: type[K], keys: Mapping[str, Any]) -> K:
         raise InputError(f"`{name}` should be {context['expected']}, not `{error['input']}`.".replace("'", "`"), at=at)
     if shape := _SHAPES.get(error["type"]):
         quote = " If it is one value, put quotes around it." if error["type"] == "string_type" else ""
-        raise InputError(f"`{name}` should be {shape}.{quote}", at=at)
+        each = "each item of " * (bool(at) and isinstance(at[-1], int))
+        raise InputError(f"{each}`{name}` should be {shape}.{quote}", at=at)
     raise InputError(f"`{name}`: {error['msg'].removeprefix('Value error, ')}.", at=at)
 
 
@@ -88,5 +91,5 @@ def _place(typed: Any, location: Place) -> Place:
             part = part if part in typed else next((key for key in typed if key_name(key) == part), part)
         if (isinstance(typed, dict) and part in typed) or (isinstance(typed, list) and isinstance(part, int)):
             place.append(part)
-            typed = typed[part]
+            typed = typed[part]  # type: ignore[index]
     return tuple(place)

@@ -17,6 +17,7 @@ from bayesym.notation import Name, Syntax
 from bayesym.values import Choice, Undefined
 
 _REFERENCE = re.compile(r"(\w+)\s*(?:[(\[](.*)[)\]])?", re.DOTALL)
+_PLAIN_AXES = re.compile("queried|numeric")
 _RELATIONS = {
     "=": operator.eq,
     "≠": operator.ne,
@@ -74,7 +75,7 @@ def arithmetic(model: Model, syntax: Syntax) -> Quantity:
         return model.givens.named(name) if name in ("π", "e") else find(model, name)
 
     formula = givens.formula(syntax, named)
-    return Quantity(by_name(formula), formula, sort=Sort.REAL)
+    return formula if isinstance(formula, Quantity) else Quantity(by_name(formula), formula, sort=Sort.REAL)
 
 
 def _referred(model: Model, name: str) -> list[Found]:
@@ -84,12 +85,9 @@ def _referred(model: Model, name: str) -> list[Found]:
     head, inner = (reference[1].lower(), reference[2]) if reference else (name, None)
     if head in ("p", "pr", "prob") and inner:
         events, _, given = inner.partition("|")
-        if "*" in (events.strip(), given.strip()):
-            return [
-                Found(typed, find(model, typed), (label,))
-                for label in model.labels("hypothesis")
-                for typed in [name.replace("*", label, 1)]
-            ]
+        if "*" in (events.strip(), given.strip()) and hasattr(model, "hypotheses"):
+            typed = {label: name.replace("*", label, 1) for label in model.labels("hypothesis")}
+            return [Found(each, find(model, each), (label,)) for label, each in typed.items()]
         return [Found(name, model.probability(events, given))]
     signatures = [signature for signature in model.signatures() if signature.head == head]
     if not signatures:
@@ -99,14 +97,15 @@ def _referred(model: Model, name: str) -> list[Found]:
     for signature in signatures:
         separators = re.findall(r"[=|]", signature.pattern)
         pattern = "(.+?)" + "".join(f"{re.escape(separator)}(.+?)" for separator in separators)
-        if typed := re.fullmatch(pattern if signature.axes else "", inner or "", re.DOTALL):
+        if match := re.fullmatch(pattern if signature.axes else "", inner or "", re.DOTALL):
             try:
-                if found := list(_subjects(model, signature, typed.groups())):
+                if found := list(_subjects(model, signature, match.groups())):
                     return found
                 raise InputError(f"`{name}` matches nothing in this problem.")
             except InputError as error:
                 errors.append(error)
-    raise errors[-1] if errors else InputError(f"write `{name}` as `{signatures[0].pattern}`.")
+    forms = "` or `".join(_PLAIN_AXES.sub("attribute", signature.pattern) for signature in signatures)
+    raise errors[-1] if errors else InputError(f"write `{name}` as `{forms}`.")
 
 
 def _subjects(model: Model, signature: Signature, typed: Sequence[str]) -> Iterator[Found]:

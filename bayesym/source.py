@@ -99,26 +99,26 @@ def _explained(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError
 
 class _Builder:
     def __init__(self, events: Iterator[Any]) -> None:
-        self.events, self.size = events, 0
+        self.events, self.size, self.depth = events, 0, 0
         self.lines: dict[Place, int] = {}
-        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.anchors: dict[str, tuple[Any, int, int]] = {}
+        """Each anchor's value, size and height."""
 
     def documents(self) -> Iterator[object]:
         return (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
 
     def build(self, event: Any, at: Place) -> Any:
-        line, before = event.start_mark.line + 1, self.size
+        line, before, deepest = event.start_mark.line + 1, self.size, self.depth
         self.lines.setdefault(at, line)
-        self.size += 1
-        if self.size > MAX_VALUES or len(at) > MAX_DEPTH:
-            raise InputError(f"this is past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels.", line=line)
         value: Any
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise InputError(f"YAML reads `*{event.anchor}` as an alias. Put quotes around it.", line=line)
-            value, size = self.anchors[event.anchor]
-            self.size += size
+            value, size, height = self.anchors[event.anchor]
+            self.grow(size, len(at) + height, line)
             return value
+        self.depth = 0
+        self.grow(1, len(at), line)
         if event.tag:
             raise InputError(f"YAML reads `{event.tag}` as a tag. Put quotes around the value.", line=line)
         if isinstance(event, yaml.ScalarEvent):
@@ -128,8 +128,14 @@ class _Builder:
         else:
             value = self.mapping(at)
         if event.anchor:
-            self.anchors[event.anchor] = value, self.size - before
+            self.anchors[event.anchor] = value, self.size - before, self.depth - len(at)
+        self.depth = max(self.depth, deepest)
         return value
+
+    def grow(self, size: int, depth: int, line: int) -> None:
+        self.size, self.depth = self.size + size, max(self.depth, depth)
+        if self.size > MAX_VALUES or self.depth > MAX_DEPTH:
+            raise InputError(f"this is past the limit of {MAX_VALUES:,} values or {MAX_DEPTH} levels.", line=line)
 
     def members(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):

@@ -1,8 +1,8 @@
 kind: concept
 title: Four rules and a careless gardener
 text: |
-  Four rules claim to say which seedlings will flower. The gardener who kept the records is careless: each label is
-  wrong with probability 0.1.
+  Four rules claim to say which seedlings will flower. The gardener who kept the records is careless, so any label
+  may be wrong.
 data:
   columns: [light, soil, water, flowers]
   rows:

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
+import sympy
 from pydantic import Field
 
-from bayesym import algebra
+from bayesym import algebra, rationals, values
 from bayesym.board import Board, by_name
 from bayesym.document import Answer, Block, Figure, Items, Paragraph, Table, Text
 from bayesym.errors import InputError, Place
@@ -18,9 +19,9 @@ from bayesym.formulas import difference, node, product, total
 from bayesym.graph import Best, Formula, Least, Quantity, Sort, ancestry
 from bayesym.kinds import lecture, pictures
 from bayesym.kinds.priors import PriorKeys, Priors
-from bayesym.kinds.table import MOST_ROWS, BayesTable, listing, negated
+from bayesym.kinds.table import MOST_ROWS, MOST_SPELLED, BayesTable, listing, negated
 from bayesym.labels import Labels
-from bayesym.maths import Brackets, Math, P, Word, call, joined, row, sub
+from bayesym.maths import Brackets, Math, P, Word, call, joined, numeral, row, sub
 from bayesym.model import Model, Signature, Step, role
 from bayesym.printer import elided
 from bayesym.values import Choice, Undefined
@@ -86,9 +87,16 @@ class Bayes(BayesTable):
         self.observed = self._observed()
         self.seen = None
         if self.observed:
-            self.seen = joined(",", [Word(event) for event in self.observed]) if len(self.observed) <= 2 else row("D")
+            self.seen = joined(",", _spelled(self.observed)) if len(self.observed) <= 2 else row("D")
 
     def _grid(self, key: str, grid: Grid, sort: Sort) -> dict[tuple[str, str], Quantity]:
+        if grid and all(self.hypotheses.get(name) for name in grid):
+            for name, cells in grid.items():
+                if cells and not any(map(self.hypotheses.get, cells)):
+                    outer, example = "event" if key == "likelihood" else "action", next(iter(cells))
+                    fix = f"write the {outer} first, as in `{example}: {{{name}: {cells[example]}, ...}}`"
+                    raise InputError(f"`{key}` is inside out: {fix}.", at=(key, name))
+
         def label(name: str, h: str) -> Math:
             return P(Word(name), Word(h)) if key == "likelihood" else call(key[0].upper(), Word(name), ",", Word(h))
 
@@ -106,8 +114,10 @@ class Bayes(BayesTable):
     def _observed(self) -> list[str]:
         typed, find = self.problem.observed, self._events().find
         if isinstance(typed, dict):
-            times = {event: self.givens.whole(row("n"), n, ("observed", event)).number for event, n in typed.items()}
-            runs = [(find(event, ("observed", event)), int(str(n))) for event, n in times.items()]
+            times = {event: self.givens.whole(row("n"), n, ("observed", event)).value for event, n in typed.items()}
+            if any(map(values.is_symbolic, times.values())):
+                raise InputError("how often an event is observed must be a number, not a symbol.", at=("observed",))
+            runs = [(find(event, ("observed", event)), int(n)) for event, n in times.items()]
         else:
             runs = [(find(event, ("observed", position)), 1) for position, event in enumerate(typed)]
         limit = MAX_SYMBOLIC_OBSERVATIONS if self.problem.symbols else MAX_OBSERVATIONS
@@ -136,7 +146,7 @@ class Bayes(BayesTable):
 
     def observing(self, events: Sequence[str]) -> Bayes:
         found = [self._events().find(event) for event in events]
-        return self if Counter(found) == Counter(self.observed) else self.changed(observed=found)
+        return self if Counter(found) == Counter(self.observed) else self.seeing(_spelled(found), observed=found)
 
     def forecast(self, events: Sequence[str], given: Sequence[str]) -> Quantity:
         if len(events) > 1:
@@ -156,7 +166,7 @@ class Bayes(BayesTable):
     def terms(self, h: str) -> Mapping[Quantity, int]:
         return {self.factor(event, h): times for event, times in Counter(self.observed).items()}
 
-    @role("the probability that the next observation is this", "Prediction")
+    @role("the predictive probability", "Prediction")
     def predictive(self, event: str) -> Quantity:
         """P(e | D) = ∑ P(e | h) P(h | D)"""
         formula = total(*(product(self.factor(event, h), self.posterior(h)) for h in self.hypotheses))
@@ -166,7 +176,7 @@ class Bayes(BayesTable):
     def optimal(self) -> Quantity:
         return Quantity(sub("v", "opt"), node(Best, *map(self.predictive, self.predicted)), "Bayes-optimal")
 
-    @role("the expected value of the action", "The decision")
+    @role("the expected value", "The decision")
     def expected(self, action: str) -> Quantity:
         formula = total(*(product(self.payoffs[action, h], self.posterior(h)) for h in self.hypotheses))
         label = row("E", Brackets(row(Word(self.stakes), "|", Word(action)), "[]"))
@@ -203,11 +213,15 @@ class Bayes(BayesTable):
             titles = {action: f"{self.stakes.capitalize()} of {action}" for action in self.actions}
             yield grid([(title, [self.payoffs[a, h] for h in self.hypotheses]) for a, title in titles.items()])
         if len(self.observed) > 1:
-            tally = ", ".join(f"{event} {times:,} times" for event, times in Counter(self.observed).items())
-            seen = ", ".join(self.observed) if len(self.observed) <= 12 else tally.replace(" 1 times", " once")
-            yield Paragraph(f"We observe {seen}. The observations are independent, given the hypothesis.")
+            seen = ", ".join(self.observed)
+            if len(self.observed) > MOST_SPELLED or len(set(self.observed)) == 1:
+                seen = ", ".join(f"{event} {_times(n)}" for event, n in Counter(self.observed).items())
+            name: Text = [", ", row("D"), ","] if len(self.observed) > 2 else ""
+            yield Paragraph(["The observations", name, f" are {seen}. They are independent, given the hypothesis."])
+        elif self.observed:
+            yield Paragraph(["The observation is ", listing(self.observed), "."])
         else:
-            yield Paragraph(["We observe ", listing(self.observed), "."] if self.observed else "Nothing is observed.")
+            yield Paragraph("Nothing is observed.")
 
     def outline(self, board: Board) -> Iterator[Step]:
         if self.observed:
@@ -217,15 +231,11 @@ class Bayes(BayesTable):
             yield Step("From what is given", [step for step in ancestry(givens) if step.formula is not None])
         if self.observed:
             yield from self.table_steps(board)
-        if len(self.observed) > 1:
+        if len(self.observed) > 1 and len(self.hypotheses) <= MOST_ROWS:
             yield self._updates(board)
-        if (
-            self.observed
-            and len(self.hypotheses) == 2
-            and not isinstance(self.odds(self.hypotheses[0]).value, Undefined)
-        ):
-            h = self.hypotheses[0]
-            lead = Paragraph(f"The same update as odds of {h} against {self.hypotheses[1]}, with no evidence to find.")
+        h, *others = self.hypotheses
+        if self.observed and len(others) == 1 and not isinstance(self.odds(h).value, Undefined):
+            lead = Paragraph(f"The same update as odds of {h} against {others[0]}, with no evidence to find.")
             yield Step.of([self.prior_odds(h), self.likelihood_ratio(h), self.odds(h)], [lead])
         yield self._choice(board)
         if self.problem.predict:
@@ -241,12 +251,12 @@ class Bayes(BayesTable):
             yield from list(pictures.tree(self, event, opposite, self.problem.cases)) or super().figures()
 
     def _updates(self, board: Board) -> Step:
-        size, h = len(self.observed), self.hypotheses[0]
+        size, winners = len(self.observed), getattr(self.map().value, "labels", self.hypotheses)
         counts = range(size + 1) if size <= MOST_ROWS else [size * n // 10 for n in range(11)]
         stages = [_Stage(n, self.observing(self.observed[:n])) for n in counts]
         blocks: list[Block] = [Paragraph("Each posterior can serve as the prior for the next observation.")]
         if size <= 4:
-            h = next((h for h in self.hypotheses if self.posterior(h).value != 0), h)
+            h = winners[0]
             updates = [
                 Quantity(
                     P(Word(h), joined(",", [Word(e) for e in now.observed])), now.update(h, before), f"observation {n}"
@@ -254,7 +264,7 @@ class Bayes(BayesTable):
                 for (_, before), (n, now) in pairwise(stages)
             ]
             blocks.append(board.equations(updates, rules=1))
-        shown = self.hypotheses[:8]
+        shown = self.hypotheses if len(self.hypotheses) <= 8 else winners[:8]
         rows = [
             [f"{n} ({self.observed[n - 1]})" if 0 < n <= size <= MOST_ROWS else f"{n:,}"]
             + [board.result(stage.posterior(h)) for h in shown]
@@ -264,7 +274,8 @@ class Bayes(BayesTable):
         return Step("One observation at a time", after=blocks)
 
     def _choice(self, board: Board) -> Step:
-        defined = [choice for choice in (self.map(), self.ml()) if isinstance(choice.value, Choice)]
+        choices = [self.map(), self.ml()] if self.observed else [self.map()]
+        defined = [choice for choice in choices if isinstance(choice.value, Choice)]
         after: list[Block] = []
         if self.problem.symbols and not isinstance(self.map().value, Choice):
             regions = algebra.regions(self.map())
@@ -274,7 +285,7 @@ class Bayes(BayesTable):
             joints = joined(",", elided([board.result(self.joint(h)) for h in self.hypotheses], row("…")))
             after = [Paragraph(["The winner has the largest of the joints ", joints, ":" if cases else "."])]
             after += [Items(cases), *pictures.against_symbol(self, regions)] if cases else []
-        return Step(self.map().step, defined if self.observed else defined[:1], lecture.MAP_CHAIN, after)
+        return Step(self.map().step, defined, lecture.MAP_CHAIN if self.observed else (), after)
 
     def _conclusion(self, board: Board) -> Iterator[Block]:
         yield self.verdict(board, ["Given ", self.seen, ", "] if self.seen else "Before any data, ")
@@ -287,7 +298,18 @@ class Bayes(BayesTable):
             yield Answer([f"By expected {self.stakes}, the best action is ", listing(decision.labels), "."])
 
 
-def _interval(region: algebra.Region) -> Math:
-    low = [by_name(region.low), row("<")] if region.low.is_finite else []
-    high = [row("<"), by_name(region.high)] if region.high.is_finite else []
-    return row(*low, by_name(region.symbol), *high)
+def _spelled(events: Sequence[str]) -> list[Math]:
+    return [Word(event) for event in events]
+
+
+def _times(n: int) -> str:
+    return {1: "once", 2: "twice"}.get(n, f"{n:,} times")
+
+
+def _interval(region: algebra.Region) -> Text:
+    def bound(end: sympy.Expr) -> Math:
+        return by_name(end) if end.is_Rational else numeral(rationals.spell(values.rational(end), 4))
+
+    low = [bound(region.low), row("<")] if region.low.is_finite else []
+    high = [row("<"), bound(region.high)] if region.high.is_finite else []
+    return [row(*low, by_name(region.symbol), *high), ", roughly" * (not region.is_rational)]

@@ -94,7 +94,8 @@ class Beta(Model):
         if left == right:
             shape = "flat" if left == 0 else "unbounded at both 0 and 1"
             return Quantity(label, value=Undefined(f"the posterior density is {shape}, so it has no single mode"))
-        return Quantity(label, reason="the density is highest at this end", value=int(left > right))
+        low, end = ("β", 1) if left > right else ("α", 0)
+        return Quantity(label, product(end), f"{low} is below 1, so the density is highest at {end}")
 
     @role("the posterior mean", "Mean and variance")
     def mean(self) -> Quantity:
@@ -130,12 +131,15 @@ class Beta(Model):
         yield Step.of([self.map()])
         yield Step.of([self.mean(), self.variance()])
         posterior = call("Beta", board.given(self.alpha()), ",", board.given(self.beta()))
-        estimates = [" Its mode is ", board.stated(self.map()), ", against ", board.stated(self.mle()), "."]
+        estimates: list[Text] = [" It has no single mode."]
+        if not isinstance(self.map().value, Undefined):
+            against = [] if isinstance(self.mle().value, Undefined) else [", against ", board.stated(self.mle())]
+            estimates = [" Its mode is ", board.stated(self.map()), against, "."]
         yield Step("Conclusion", after=[Answer(["The posterior is ", posterior, ".", estimates])])
 
     def _densities(self) -> Iterator[Figure]:
         shapes = {"prior": (self.a, self.b), "posterior": (self.alpha(), self.beta())}
-        if all(x.value.is_number and x.value < 10**5 for shape in shapes.values() for x in shape):
+        if all(x.value.is_number and 1e-5 < x.value < 1e5 for shape in shapes.values() for x in shape):
             curves = [(name, _density(float(a.value), float(b.value))) for name, (a, b) in shapes.items()]
             mode = self.map().value
             marks = [] if isinstance(mode, Undefined) else [(float(mode), "MAP")]

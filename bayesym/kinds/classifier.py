@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import BeforeValidator, Field
@@ -51,8 +52,10 @@ class Counts(NamedTuple):
     overall: Quantity
 
 
-Case = tuple[str, int, Mapping[str, Iterable[tuple[Quantity, int]]]]
-"""A test case's class, its weight, and the terms of its likelihood under each class."""
+Case = tuple[str, int, Mapping[Any, int]]
+"""A test case's class, its weight, and how often each of its features occurs."""
+_CLOSE = 1e-8
+"""Logarithms nearer than this, for their size, are too close for floats to rank."""
 
 
 class Classifier(BayesTable):
@@ -95,6 +98,13 @@ class Classifier(BayesTable):
     def test_cases(self) -> Iterator[Case]:
         raise NotImplementedError
 
+    def effect(self, feature: Any, c: str) -> Fraction:
+        """What a feature of a test case multiplies a class's joint by."""
+        raise NotImplementedError
+
+    def log_effect(self, feature: Any, c: str) -> float:
+        return _log(self.effect(feature, c))
+
     def estimate(self, counts: Counts) -> tuple[Formula, Formula]:
         """The top and bottom of a factor: (hits + α) / (size + αk), or (hits + m/k) / (size + m)."""
         if self.m is not None:
@@ -118,24 +128,31 @@ class Classifier(BayesTable):
         return super().signatures() + [Signature("accuracy", self.accuracy)] * self.has_test
 
     def default_questions(self) -> list[str]:
-        return super().default_questions() + ["accuracy"] * self.has_test
+        asks = super().default_questions() if self.seen or not self.has_test else []
+        return asks + ["accuracy"] * self.has_test
 
     @cached_property
     def confusion(self) -> Counter[tuple[str, str | None]]:
         """Test cases by true and predicted class. A tie, or no possible class, predicts none."""
+        log_effect = lru_cache(maxsize=2**16)(self.log_effect)
+        priors = {c: fraction(self.prior(c)) for c in self.hypotheses if not self.is_empty(c)}
+
+        def winner(features: Mapping[Any, int]) -> str | None:
+            logs = {c: _log(p) + sum(n * log_effect(x, c) for x, n in features.items()) for c, p in priors.items()}
+            if (top := max(logs.values())) == -math.inf:
+                return None
+            close = [c for c in logs if top - logs[c] <= _CLOSE * (1 + abs(top))]
+            if len(close) > 1:
+                joints = {c: priors[c] * math.prod(self.effect(x, c) ** n for x, n in features.items()) for c in close}
+                close = [c for c in close if joints[c] == max(joints.values())]
+            return close[0] if len(close) == 1 else None
+
         confusion: Counter[tuple[str, str | None]] = Counter()
-        for truth, weight, terms in self.test_cases():
+        for truth, weight, features in self.test_cases():
             try:
-                joints = {c: _multiplied([(self.prior(c), 1), *terms[c]]) for c in terms}
+                confusion[truth, winner(features)] += weight
             except ArithmeticError:
-                joints = {}
-            best: list[str] = []
-            top, bottom = 0, 1
-            for c, (above, below) in joints.items():
-                lead = above * bottom - top * below
-                best = [c] if lead > 0 else [*best, c] if lead == 0 else best
-                top, bottom = (above, below) if lead > 0 else (top, bottom)
-            confusion[truth, best[0] if len(best) == 1 and top else None] += weight
+                confusion[truth, None] += weight
         return confusion
 
     @role("the accuracy on the test data", "Accuracy")
@@ -144,20 +161,22 @@ class Classifier(BayesTable):
             raise InputError("`test` cannot be scored while the problem has `symbols`.", at=("test",))
         right = count(sub("n", "right"), sum(self.confusion[c, c] for c in self.hypotheses))
         formula = ratio(right, count(sub("n", "test"), self.confusion.total()))
-        return Quantity(row("accuracy"), formula, "on the test data", if_undefined="the test data have no labelled row")
+        return Quantity(row("acc"), formula, "on the test data", if_undefined="the test data have no labelled row")
 
     def smoothing_convention(self, board: Board, values: str) -> Paragraph:
         """`values` says what k counts."""
         text: list[Text] = ["Estimate probabilities by counting, with no smoothing."]
         if self.m is not None:
-            text = ["Use the m-estimate, with ", board.stated(self.m), " and ", row("p = 1 / k")]
+            text = ["Use the m-estimate, with ", row("m =", board.given(self.m)), " and ", row("p = 1 / k")]
             text += [", where ", row("k"), f" is the number of {values}."]
         elif self.alpha is not None:
-            name = "Laplace (add-one) smoothing" if self.alpha.value == 1 else "additive smoothing"
-            text = [f"Use {name}: add ", board.stated(self.alpha), " to each count, and so ", row("α k")]
-            text += [" to each total, where ", row("k"), f" is the number of {values}."]
+            name, added = "Laplace smoothing", [row("1"), row("k")]
+            if self.alpha.value != 1:
+                name, added = "additive smoothing", [row("α =", board.given(self.alpha)), row("α k")]
+            text = [f"Use {name}: add ", added[0], " to each count, and so ", added[1], " to each total, where "]
+            text += [row("k"), f" is the number of {values}."]
         if self.added_to_classes is not None:
-            text += [" For the priors, add ", board.result(self.added_to_classes), " to each class's count."]
+            text += [" For the priors, add ", board.given(self.added_to_classes), " to each class's count."]
         elif self.is_smoothed:
             text.append(" Do not smooth the priors.")
         return Paragraph(text)
@@ -186,7 +205,7 @@ class Classifier(BayesTable):
             guesses: list[str | None] = [*self.hypotheses, *[None] * any(guess is None for _, guess in self.confusion)]
             rows = [[c, *(f"{self.confusion[c, guess]:,}" for guess in guesses)] for c in self.hypotheses]
             matrix = Table(["True class", *(guess or "no winner" for guess in guesses)], rows, "l" + "r" * len(guesses))
-            yield Step.of([self.accuracy()], [Paragraph("Each column counts the cases given that class."), matrix])
+            yield Step.of([self.accuracy()], [Paragraph("Each column is a predicted class."), matrix])
 
     def introduction(self) -> Text:
         return ["Use Naive Bayes to choose among the classes ", listing(self.hypotheses), "."]
@@ -195,10 +214,16 @@ class Classifier(BayesTable):
 def _added(counts: Counts, alpha: Quantity | None) -> tuple[Formula, Formula]:
     if alpha is None:
         return counts.hits, counts.size
-    return total(counts.hits, alpha), total(counts.size, product(*[alpha] * (alpha.value != 1), counts.values))
+    if alpha.value == 1:
+        return total(counts.hits, 1), total(counts.size, counts.values)
+    return total(counts.hits, alpha), total(counts.size, product(alpha, counts.values))
 
 
-def _multiplied(terms: Iterable[tuple[Quantity, int]]) -> tuple[int, int]:
-    """A product as an unreduced fraction, since reducing it would cost more than comparing it."""
-    ratios = [(factor.number.as_integer_ratio(), times) for factor, times in terms]  # type: ignore[union-attr]
-    return math.prod(top**n for (top, _), n in ratios), math.prod(bottom**n for (_, bottom), n in ratios)
+def fraction(quantity: Quantity) -> Fraction:
+    """Raises `ArithmeticError` if it is undefined."""
+    assert isinstance(quantity.number, Fraction)
+    return quantity.number
+
+
+def _log(number: Fraction) -> float:
+    return math.log(number.numerator) - math.log(number.denominator) if number else -math.inf

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -18,7 +18,7 @@ from bayesym.kinds import lecture, rules
 from bayesym.kinds.dataset import DataKeys, categories, is_missing
 from bayesym.kinds.priors import SIZE_OF_H, PriorKeys, Priors
 from bayesym.kinds.spaces import Conjunctions, Examples, Group
-from bayesym.kinds.table import MOST_ROWS, BayesTable, listing
+from bayesym.kinds.table import MAX_ASKED, MOST_ROWS, BayesTable, listing
 from bayesym.labels import Labels, fold
 from bayesym.maths import Brackets, Math, P, Word, call, joined, row, sub
 from bayesym.model import Signature, Step, role
@@ -63,8 +63,9 @@ class Concept(BayesTable):
         declared = {data.columns.find(a, ("attributes", a)): listed for a, listed in problem.attributes.items()}
         target = data.column(problem.target or "", ("target",))
         coverage: dict[str, dict[str, int]] = {}
+        ignored = {data.column(name, ("ignore",)) for name in problem.ignore} - {target}
         for column, a in enumerate(data.columns):
-            if Labels(problem.ignore, "").get(a) is None:
+            if column not in ignored:
                 labels, value_of = categories(
                     data, column, dict.fromkeys(cells[column] for cells in rows), declared.get(a)
                 )
@@ -74,6 +75,8 @@ class Concept(BayesTable):
                         raise data.fault(f"an example needs a value of `{a}`: fill it in.", column, cells[column])
                     coverage[a][value_of[cells[column]]] |= 1 << n
         by_label = coverage.pop(data.columns[target])
+        if not coverage:
+            raise InputError("the examples need a column besides the label: add an attribute.", at=("data",))
         self.outcomes = self._outcomes(Labels(by_label, "label"))
         self.query = {}
         for a, key in (Labels(coverage, "attribute").match(problem.query, ("query",)) if problem.query else {}).items():
@@ -126,7 +129,8 @@ class Concept(BayesTable):
         """P(D | h) = (1 − ε)^right ε^wrong"""
         wrong = self.groups[h].errors
         if not self.noisy:
-            return Quantity(P("D", self.named(h)), value=int(not wrong))
+            reason = "it gets an example wrong" if wrong else "it agrees with every example"
+            return Quantity(P("D", self.named(h)), reason=reason, value=int(not wrong))
         runs = ((difference(1, self.noise), self.examples.size - wrong), (self.noise, wrong))
         return Quantity(
             P("D", self.named(h)), product(*(power(*run) for run in runs if run[1])), "each label is a trial"
@@ -138,7 +142,7 @@ class Concept(BayesTable):
     def shares(self) -> list[Formula]:
         return [product(*self.members(h), self.joint(h)) for h in self.hypotheses]
 
-    @role("the probability of this label for the new case", "The Bayes-optimal prediction")
+    @role("the predictive probability", "The Bayes-optimal prediction")
     def predictive(self, label: str) -> Quantity:
         """P(v | D) = ∑ P(v | h) P(h | D). With noise, the new label may be flipped too."""
         votes = {h: g.votes if label == self.outcomes[0] else g.members - g.votes for h, g in self.groups.items()}
@@ -152,6 +156,10 @@ class Concept(BayesTable):
         formula = total(product(difference(1, self.noise), share), product(self.noise, difference(1, share)))
         return Quantity(P(Word(label), "D"), formula, "the new label may be flipped too")
 
+    def forecast(self, events: Sequence[str], given: Sequence[str]) -> Quantity:
+        label = self.outcomes.get(events[0]) if self.query and len(events) == 1 else None
+        return self._after(given).predictive(label) if label else super().forecast(events, given)
+
     @role("the Bayes-optimal classification of the new case", "The Bayes-optimal prediction")
     def optimal(self) -> Quantity:
         return Quantity(sub("v", "opt"), node(Best, *map(self.predictive, self.outcomes)), "the likelier label")
@@ -162,11 +170,8 @@ class Concept(BayesTable):
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         yield from self.data.shown("examples")
         yield from self.space(board, asked)
-        flipped = [
-            "Each label, a new one too, is flipped independently with probability ",
-            board.given(self.noise),
-            ".",
-        ]
+        chance = row(self.noise.label, "=", board.given(self.noise))
+        flipped: Text = ["Each label, a new one too, is flipped independently with probability ", chance, "."]
         yield Paragraph(flipped if self.noisy else "The labels are free of noise.")
         if self.query:
             case = joined(",", [row(Word(a), "=", Word(value)) for a, value in self.query.items()])
@@ -178,9 +183,8 @@ class Concept(BayesTable):
     def outline(self, board: Board) -> Iterator[Step]:
         plain = not self.noisy and self.problem.prior in (None, "uniform") and not self.problem.weights
         yield lecture.VERSION_SPACE if plain else lecture.BAYES_THEOREM
-        agree = (
-            f"Of the {int(self.size().value):,} hypotheses, {int(self.consistent().value):,} agree with every example."
-        )
+        size, consistent = int(self.size().value), int(self.consistent().value)
+        agree = f"Of the {size:,} hypotheses, {consistent:,} agree{'s' * (consistent == 1)} with every example."
         yield Step.of([self.size(), self.consistent()], [Paragraph(agree)])
         yield self.prior_step()
         yield from self.table_steps(board)
@@ -191,14 +195,22 @@ class Concept(BayesTable):
             list(self.winners(board)),
         )
         if self.query:
-            best = self.optimal().value
-            verb = (
-                "The Bayes-optimal label is " if isinstance(best, Choice) and len(best) == 1 else "It is a tie between "
-            )
-            after = [Answer([verb, listing(best.labels), "."])] if isinstance(best, Choice) else []
-            predictions = [self.predictive(label) for label in self.outcomes]
-            shares = [x for p in predictions for x in p.inputs if self.noisy and x.formula is not None and not x.stated]
-            yield Step(self.optimal().step, [*shares, *predictions, self.optimal()], after=after)
+            yield self._prediction()
+
+    def _prediction(self) -> Step:
+        lead: list[Text] = [
+            "Every hypothesis votes, with its posterior. In the row ",
+            row("h"),
+            " of the Bayes table, ",
+        ]
+        lead += [call("n", "v | h"), " of them give the new case the label ", row("v"), "."]
+        predictions = [self.predictive(label) for label in self.outcomes]
+        shares = [x for p in predictions for x in p.inputs if self.noisy and x.formula is not None and not x.stated]
+        after = []
+        if isinstance(best := self.optimal().value, Choice):
+            verb = "The Bayes-optimal label is " if len(best) == 1 else "It is a tie between "
+            after = [Answer([verb, listing(best.labels), "."])]
+        return Step(self.optimal().step, [*shares, *predictions, self.optimal()], [Paragraph(lead)], after)
 
     def prior_step(self) -> Step:
         return Step.of([x for h in self.hypotheses if (x := self.prior(h)).formula is not None])
@@ -226,7 +238,11 @@ class NamedRules(Concept):
         return self.priors[h]
 
     def default_questions(self) -> list[str]:
-        return ["posterior(*)", "map"] + ["predictive(*)", "optimal"] * bool(self.query)
+        return (
+            ["posterior(*)"] * (len(self.rules) <= MAX_ASKED)
+            + ["map"]
+            + ["predictive(*)", "optimal"] * bool(self.query)
+        )
 
     def space(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         rows = [
@@ -275,7 +291,7 @@ class AllConjunctions(Concept):
 
     @role(step="The priors")
     def total_weight(self) -> Quantity:
-        weights = (ratio(*self.members(h), power(2, group.conditions)) for h, group in self.groups.items())
+        weights = (ratio(product(*self.members(h)), power(2, group.conditions)) for h, group in self.groups.items())
         return Quantity(row("W"), total(*weights), "the total weight", sort=Sort.POSITIVE)
 
     @role("the prior", "The priors")
@@ -324,6 +340,8 @@ class AllConjunctions(Concept):
             for h, group in list(self.groups.items())[:MOST_ROWS]
         ]
         yield Table(["Group", "Hypotheses", "Prior", "Likelihood", "Joint", "Posterior"], rows, "lrcccc")
+        if len(self.groups) > MOST_ROWS:
+            yield Paragraph(f"The other {len(self.groups) - MOST_ROWS:,} groups are left out.")
 
     def winners(self, board: Board) -> Iterator[Block]:
         best, groups = self.map().value, self.best_groups().value

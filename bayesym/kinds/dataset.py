@@ -1,7 +1,9 @@
 """A problem's labelled rows, whether typed inline or in a file."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -9,13 +11,18 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from bayesym.document import Block, Paragraph, Styled, Table
+from bayesym import givens, notation
+from bayesym.document import Block, Paragraph, Styled, Table, Text
 from bayesym.errors import InputError, Place, suggestion
 from bayesym.fields import Keys, Scalar, Scalars
 from bayesym.labels import Labels, fold
 from bayesym.problem import Problem
 
+MAX_WEIGHT = 10**15
 MOST_SHOWN = 60
+MOST_COLUMNS = 30
+MOST_CHARACTERS = 20_000
+"""A table past any of these is named, not printed. One typed in the problem may have more rows."""
 
 
 class _Data(Keys):
@@ -45,6 +52,15 @@ def is_missing(cell: str) -> bool:
     return cell.strip() in ("", "?")
 
 
+def as_number(cell: str) -> Fraction | None:
+    """A number, a fraction or a negative. Arithmetic is none of these: in a table, 10-20 is a range."""
+    try:
+        syntax = notation.parse(cell.strip())
+        return notation.evaluate(syntax) if isinstance(syntax, notation.Number) or givens.written(syntax) else None
+    except notation.NotationError:
+        return None
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`numbered` yields each row after its line in the file or, for inline rows, its position."""
@@ -71,16 +87,34 @@ class Dataset:
             else InputError(cause, at=(self.key, "rows", line))
         )
 
+    def number(self, column: int, cell: str) -> Fraction:
+        if (number := as_number(cell)) is None:
+            fix = "Write it like `1250.5`, or `?` if it is missing."
+            cause = f"`{cell.strip()[:40]}` in the column `{self.columns[column]}` is not plainly a number. {fix}"
+            raise self.fault(cause, column, cell)
+        return number
+
+    def weight(self, column: int, cell: str) -> int:
+        """How many cases a row stands for. A count is whole, so the comma of 1,250 marks thousands."""
+        weight = as_number(cell.replace(",", "") if notation.has_doubtful_comma(cell) else cell)
+        if weight is None or weight.denominator != 1 or not 0 <= weight <= MAX_WEIGHT:
+            cause = f"the count `{cell.strip()[:40]}` must be a whole number, from 0 to {MAX_WEIGHT:,}."
+            raise self.fault(cause, column, cell)
+        return int(weight)
+
     def only(self, numbers: tuple[str, ...]) -> "Dataset":
         return _only(self, numbers)
 
     def shown(self, name: str = "data") -> Iterator[Block]:
-        """The table itself, unless it is too long for a page."""
-        rows = [[cell.strip() or "?" for cell in cells] for cells in islice(self, MOST_SHOWN + 1)]
-        if self.file and len(rows) > MOST_SHOWN:
-            yield Paragraph([f"The {name} are in the file ", Styled("code", self.file.name), "."])
+        """The table itself, unless it is too large for a page."""
+        rows = [
+            [cell.strip() or "?" for cell in cells] for cells in islice(self, MOST_SHOWN + 1 if self.file else None)
+        ]
+        is_long = sum(len(cell) for cells in rows for cell in cells) > MOST_CHARACTERS
+        if is_long or len(self.columns) > MOST_COLUMNS or (self.file and len(rows) > MOST_SHOWN):
+            place: Text = ["file ", Styled("code", self.file.name)] if self.file else "problem file"
+            yield Paragraph([f"The {name} are in the ", place, "."])
         else:
-            rows = rows if self.file else [[cell or "?" for cell in cells] for cells in self]
             yield Table(self.columns, rows, "l" * len(self.columns))
 
 
@@ -94,17 +128,21 @@ def _only(dataset: Dataset, numbers: tuple[str, ...]) -> Dataset:
 
 
 def open_data(problem: Problem, data: _Data, key: str, expected: Collection[str]) -> Dataset:
+    if data.file is not None and data.rows:
+        raise InputError("give `file` or `rows`, not both.", at=(key, "rows"))
     if data.file is None:
         return inline(key, data.columns, data.rows)
+    if "\n" in data.file or len(data.file.encode()) > 255:
+        raise InputError(f"`{key}` is the path of a file. To type a table here, give `columns` and `rows`.", at=(key,))
     path = problem.origin.folder / data.file
     if not path.is_file():
-        nearby = suggestion(path.name, [other.name for other in path.parent.glob("*")])
+        nearby = suggestion(path.name, [other.name for other in path.parent.glob("*") if other.suffix != ".yaml"])
         raise InputError(f"there is no file `{data.file}` beside the problem: {nearby}", at=(key,))
     return _from_file(key, path, (path.resolve(), path.stat().st_mtime_ns), frozenset(expected), data.columns)
 
 
 def _named(columns: Sequence[str]) -> Labels:
-    if repeated := [name for n, name in enumerate(columns) if name in columns[:n]]:
+    if repeated := [name for name, times in Counter(columns).items() if times > 1]:
         raise InputError(f"two columns are called `{repeated[0]}`: rename one.")
     return Labels(columns, "column")
 
@@ -148,5 +186,5 @@ def categories(
         try:
             found[cell] = labels.find(cell)
         except InputError as error:
-            raise dataset.fault(error.cause, column, cell) from None
+            raise dataset.fault(f"{error.cause} A new value must be declared.", column, cell) from None
     return labels, found

@@ -1,7 +1,13 @@
 """A numeric attribute as a normal density within each class."""
 
-from collections import Counter
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 from bayesym.formulas import difference, exp, negative, power, product, ratio, root, total
 from bayesym.givens import constant, count
@@ -15,43 +21,63 @@ _SUM = Over("∑", row("i"))
 _X = sub("x", "i")
 
 
+class Sample(NamedTuple):
+    """All that a normal density needs to know of some numbers, and the first few of them."""
+
+    size: int = 0
+    total: Fraction = Fraction()
+    squares: Fraction = Fraction()
+    listed: tuple[Fraction, ...] = ()
+
+    @classmethod
+    def of(cls, numbers: Sequence[Fraction] | Sequence[Decimal]) -> Sample:
+        squares = sum(map(operator.mul, numbers, numbers))
+        return cls(len(numbers), Fraction(sum(numbers)), Fraction(squares), tuple(map(Fraction, numbers[:MOST_LISTED])))
+
+    def plus(self, other: Sample, times: int = 1) -> Sample:
+        return Sample(
+            self.size + times * other.size,
+            self.total + times * other.total,
+            self.squares + times * other.squares,
+            (self.listed + min(times, MOST_LISTED) * other.listed)[:MOST_LISTED],
+        )
+
+
 def datum(number: Fraction, label: Math | None = None) -> Quantity:
     top, _, bottom = typed_like(number).partition("/")
     written = Stack(numeral(top), numeral(bottom)) if bottom else numeral(top)
     return Quantity(label or written, value=number, written=written, sort=Sort.REAL)
 
 
-def _moment(numbers: Counter[Fraction], order: int) -> Fraction:
-    """∑ xⁿ, in integers for as long as denominators agree."""
-    sums: Counter[int] = Counter()
-    for number, times in numbers.items():
-        sums[number.denominator] += times * number.numerator**order
-    return sum((Fraction(top, bottom**order) for bottom, top in sums.items()), Fraction())
-
-
-def mean(numbers: Counter[Fraction]) -> Formula:
+def mean(sample: Sample) -> Formula:
     """μ = ∑ x / n"""
-    if numbers.total() > MOST_LISTED:
-        return ratio(datum(_moment(numbers, 1), row(_SUM, _X)), count("n", numbers.total()))
-    return ratio(total(*map(datum, numbers.elements())), numbers.total())
+    if sample.size > MOST_LISTED:
+        return ratio(datum(sample.total, row(_SUM, _X)), count("n", sample.size))
+    return ratio(total(*map(datum, sample.listed)), sample.size)
 
 
-def variance(numbers: Counter[Fraction], centre: Quantity, sample: bool) -> Formula:
+def variance(sample: Sample, centre: Quantity, unbiased: bool) -> Formula:
     """σ² = ∑ (x − μ)² / (n − 1), or over n for a population."""
-    size = count("n", numbers.total())
-    if numbers.total() > MOST_LISTED:
-        squares = datum(_moment(numbers, 2), row(_SUM, Script(row("x"), row("i"), row("2"))))
+    size = count("n", sample.size)
+    if sample.size > MOST_LISTED:
+        squares = datum(sample.squares, row(_SUM, Script(row("x"), row("i"), row("2"))))
         spread = difference(squares, product(size, power(centre, 2)))
     else:
-        spread = total(*(power(difference(datum(x), centre), 2) for x in numbers.elements()))
-    return ratio(spread, difference(size, 1) if sample else size)
+        spread = total(*(power(difference(datum(x), centre), 2) for x in sample.listed))
+    return ratio(spread, difference(size, 1) if unbiased else size)
 
 
-def variance_rule(sample: bool) -> Math:
-    return Stack(row(_SUM, Script(Brackets(row(_X, "− μ")), sup=row("2"))), row("n − 1" if sample else "n"))
+def variance_rule(unbiased: bool) -> Math:
+    return Stack(row(_SUM, Script(Brackets(row(_X, "− μ")), sup=row("2"))), row("n − 1" if unbiased else "n"))
 
 
 def density(x: Quantity, centre: Quantity, sd: Quantity) -> Formula:
     """exp(−(x − μ)² / 2σ²) / (σ √(2π))"""
     exponent = negative(ratio(power(difference(x, centre), 2), product(2, power(sd, 2))))
     return product(ratio(1, product(sd, root(product(2, constant("π"))))), exp(exponent))
+
+
+def log_density(x: Fraction, centre: Fraction, variance: Fraction) -> float:
+    """Its logarithm, near enough to rank classes that are not close."""
+    log_variance = math.log(variance.numerator) - math.log(variance.denominator)
+    return -(float((x - centre) ** 2 / variance) + log_variance + math.log(math.tau)) / 2

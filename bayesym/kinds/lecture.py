@@ -5,7 +5,7 @@ from bayesym.maths import Brackets, Math, Over, P, Stack, row, sub
 from bayesym.model import Step
 
 _JOINT = row(P("D", "h"), P("h"))
-_ATTRIBUTES = row(sub("a", "1"), ", … ,", sub("a", "n"))
+ATTRIBUTES = row(sub("a", "1"), ", … ,", sub("a", "n"))
 
 
 def _size(inner: Math | str) -> Math:
@@ -23,10 +23,10 @@ BAYES_THEOREM = Step(
         Equations([Line(P("h", "D"), "=", Stack(_JOINT, P("D")))]),
         Paragraph(
             [
-                *["The ", _term("prior"), " ", P("h"), " is our belief before seeing the data. "],
-                *["The ", _term("likelihood"), " ", P("D", "h"), " is how probable the data are if ", row("h")],
-                *[" holds. The ", _term("evidence"), " ", P("D"), " is how probable they are overall, "],
-                *["and the ", _term("posterior"), " ", P("h", "D"), " is our belief after seeing them."],
+                ["The ", _term("prior"), " ", P("h"), " is our belief before seeing the data. "],
+                ["The ", _term("likelihood"), " ", P("D", "h"), " is how probable the data are if ", row("h")],
+                [" holds. The ", _term("evidence"), " ", P("D"), " is how probable they are overall, "],
+                ["and the ", _term("posterior"), " ", P("h", "D"), " is our belief after seeing them."],
             ]
         ),
     ],
@@ -47,21 +47,19 @@ _BEST_V = Over("argmax", row("v ∈ V"))
 NAIVE_BAYES = Step(
     "The Naive Bayes classifier",
     before=[
-        Paragraph(["We want the most probable class ", row("v"), " for a case described by ", _ATTRIBUTES, "."]),
+        Paragraph(["We want the most probable class ", row("v"), " for a case described by ", ATTRIBUTES, "."]),
         Equations(
             [
-                Line(sub("v", "MAP"), "=", row(_BEST_V, P("v", _ATTRIBUTES))),
-                Line(
-                    None, "=", row(_BEST_V, Stack(row(P(_ATTRIBUTES, "v"), P("v")), P(_ATTRIBUTES))), "Bayes' theorem"
-                ),
-                Line(None, "=", row(_BEST_V, P(_ATTRIBUTES, "v"), P("v")), "drop the denominator"),
+                Line(sub("v", "MAP"), "=", row(_BEST_V, P("v", ATTRIBUTES))),
+                Line(None, "=", row(_BEST_V, Stack(row(P(ATTRIBUTES, "v"), P("v")), P(ATTRIBUTES))), "Bayes' theorem"),
+                Line(None, "=", row(_BEST_V, P(ATTRIBUTES, "v"), P("v")), "drop the denominator"),
             ]
         ),
         Paragraph(["The ", _term("naive"), " assumption is that these are independent once the class is known."]),
         Equations(
             [
                 Line(
-                    P(_ATTRIBUTES, "v"),
+                    P(ATTRIBUTES, "v"),
                     "=",
                     row(Over("∏", row("i")), P(sub("a", "i"), "v")),
                     "conditional independence",
@@ -81,9 +79,9 @@ VERSION_SPACE = Step(
             [
                 "Work out the posterior of every hypothesis, and take the largest. We assume that the data are free of "
                 "noise, that the target concept is in ",
-                *[row("H"), ", and that there is no reason to favour any hypothesis. So ", P("h"), " is "],
-                *[Stack(row("1"), _H), ", and ", P("D", "h"), " is 1 if ", row("h"), " agrees with every example "],
-                *["and 0 if not. Those that agree make up the version space, ", row("VS"), ". For each of them:"],
+                [row("H"), ", and that there is no reason to favour any hypothesis. So ", P("h"), " is "],
+                [Stack(row("1"), _H), ", and ", P("D", "h"), " is 1 if ", row("h"), " agrees with every example "],
+                ["and 0 if not. Those that agree make up the version space, ", row("VS"), ". For each of them:"],
             ]
         ),
         Equations(

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
+from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -19,11 +20,11 @@ from bayesym.formulas import difference, power, product, root, total
 from bayesym.givens import count, reading
 from bayesym.graph import Formula, Quantity, Sort
 from bayesym.kinds import gaussian, naive_bayes_outline
-from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing
+from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing, fraction
 from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, is_missing, open_data
 from bayesym.kinds.priors import PriorKeys, Priors
-from bayesym.kinds.tally import Tally, cell_number, cell_weight, tally
-from bayesym.labels import Labels
+from bayesym.kinds.tally import Tally, tally
+from bayesym.labels import Labels, fold
 from bayesym.maths import Brackets, Math, P, Script, Word, call, row, sub
 from bayesym.model import Model, Signature, Step, role
 from bayesym.variation import typed_like
@@ -38,7 +39,7 @@ class NaiveBayesProblem(DataKeys, PriorKeys):
     kind: Annotated[Literal["naive-bayes"], AnyCase]
     query: dict[str, Scalar] = Field({}, description="Attribute to value. An attribute left out is unknown.")
     attributes: dict[str, Scalars] = Field({}, description="Each attribute with all its values.")
-    smoothing: Smoothing = Field({}, validate_default=True, description="{alpha}, {m} or {prior}. None by default.")  # type: ignore[assignment]
+    smoothing: Smoothing = Field({}, validate_default=True, description="{alpha}, {m} or {prior}. None by default.")
     numeric: Scalars = Field((), description="The Gaussian attributes.")
     variance: Annotated[Literal["sample", "population"], AnyCase] = Field("sample", description="Over n − 1, or n.")
     test: Data | None = Field(None, description="Labelled data to score.")
@@ -75,6 +76,8 @@ class NaiveBayes(Classifier):
         else:
             self._from_tables(problem.factors)
         self.attributes = Labels(self.values, "attribute")
+        if not self.attributes:
+            raise InputError("there is no attribute to classify by: add one.", at=("data",))
         self.values |= {a: _AnyNumber((), "number") for a in self.numeric}
         stated = problem.prior or problem.weights
         self.priors = Priors(problem, self.hypotheses, self.givens).quantities if stated else None
@@ -109,7 +112,7 @@ class NaiveBayes(Classifier):
 
     def _from_tables(self, factors: dict[str, Grid]) -> None:
         problem = self.problem
-        if unused := sorted(problem.model_fields_set & {"smoothing", "count", "rows"}):
+        if unused := sorted(problem.model_fields_set & {"smoothing", "count", "rows", "ignore"}):
             raise InputError(f"`{unused[0]}` needs `data`: with `factors` there is nothing to count.", at=(unused[0],))
         if problem.prior is None and problem.weights is None:
             raise InputError("`factors` needs `prior` as well: add it.", at=("factors",))
@@ -129,11 +132,11 @@ class NaiveBayes(Classifier):
                     self.tables[a, value, c] = self.givens.read(
                         label, table[key][typed], ("factors", a, key, typed), sort
                     )
-            self._check_table(a)
+            self._check_table(a, rows)
 
-    def _check_table(self, a: str) -> None:
+    def _check_table(self, a: str, rows: Labels) -> None:
         for c in self.hypotheses:
-            given = {value: quantity for (name, value, of), quantity in self.tables.items() if (name, of) == (a, c)}
+            given = {value: self.tables[a, value, c] for value in rows if (a, value, c) in self.tables}
             if a in self.numeric:
                 if given.keys() not in ({"mean", "variance"}, {"mean", "sd"}):
                     raise InputError(f"`{a}` is numeric: give its `mean`, and `variance` or `sd`.", at=("factors", a))
@@ -150,11 +153,15 @@ class NaiveBayes(Classifier):
             raise InputError(error.cause + f"{fix}." * (a not in self.numeric), at=at) from None
 
     def labels(self, axis: str, *earlier: str) -> Labels:
-        if axis == "value":
-            return self.values[earlier[0]]
-        axes = {"attribute": self.attributes, "queried": Labels(self.query, "attribute of the query")}
-        axes["numeric"] = Labels((a for a in self.attributes if a in self.numeric), "numeric attribute")
-        return axes.get(axis, self.hypotheses)
+        return self.values[earlier[0]] if axis == "value" else self._axes.get(axis, self.hypotheses)
+
+    @cached_property
+    def _axes(self) -> dict[str, Labels]:
+        return {
+            "attribute": self.attributes,
+            "queried": Labels(self.query, "attribute of the query"),
+            "numeric": Labels((a for a in self.attributes if a in self.numeric), "numeric attribute"),
+        }
 
     def signatures(self) -> list[Signature]:
         entries = sum(map(len, self.values.values())) * len(self.hypotheses)
@@ -177,24 +184,21 @@ class NaiveBayes(Classifier):
         query = dict(map(self._observation, events))
         if len(query) < len(events):
             raise InputError("an attribute can have only one value at a time.")
-        return self if query == self.query else self.changed(query=query)
+        return self if query == self.query else self.seeing([_setting(*item) for item in query.items()], query=query)
 
     def _observation(self, event: str) -> tuple[str, str]:
-        """`outlook = sunny`, a value that only one attribute has, or an attribute at the query's value."""
+        """`outlook = sunny`, `age <=30`, a value that only one attribute has, or an attribute at the query's value."""
         name, _, value = event.partition("=")
         if value and (a := self.attributes.get(name)):
             return a, self.values[a].find(value)
+        for a in (a for a in self.attributes if fold(event).startswith(fold(a))):
+            if found := self.values[a].get("".join(event[len(a) :].split())):
+                return a, found
         if len(owners := [(a, v) for a in self.attributes if (v := self.values[a].get(event))]) == 1:
             return owners[0]
         if (a := self.attributes.get(event)) in self.query:
             return str(a), self.query[str(a)]
         raise InputError(f"`{event}` does not name one attribute's value: write it as `attribute=value`.")
-
-    def probability(self, events: str, given: str) -> Quantity:
-        quantity = super().probability(events, given)
-        return (
-            quantity.formula if quantity.role == "likelihood" and isinstance(quantity.formula, Quantity) else quantity
-        )
 
     @role("the prior", "The priors")
     def prior(self, h: str) -> Quantity:
@@ -213,14 +217,16 @@ class NaiveBayes(Classifier):
         if self.data is None:
             return None
         a, value, c = subject
+        size = self.tally.counts[a, c].total()
+        whose = Word(c) if size == self.cases[c] else row(Word(f"{a} known"), ",", Word(c))
         return Counts(
-            count(call("n", Word(value), ",", Word(c)), self.tally.counts[a, c][value]),
-            count(call("n", Word(c)), self.tally.counts[a, c].total()),
+            count(call("n", _setting(a, value), ",", Word(c)), self.tally.counts[a, c][value]),
+            count(call("n", whose), size),
             count("k", len(self.values[a])),
             count(Brackets(row("D"), "||"), self.cases.total()),
         )
 
-    @role("the factor", "The factors")
+    @role("the conditional probability", "The factors")
     def factor(self, a: str, value: str, c: str) -> Quantity:
         label = _factor_label(a, value, c)
         if (counts := self.counts(a, value, c)) is not None:
@@ -236,7 +242,7 @@ class NaiveBayes(Classifier):
     def mean(self, a: str, c: str) -> Quantity:
         if self.data is None:
             return self.tables[a, "mean", c]
-        formula, undefined = gaussian.mean(self.tally.numbers[a, c]), f"the class `{c}` has no value of `{a}`"
+        formula, undefined = gaussian.mean(self.tally.samples[a, c]), f"the class `{c}` has no value of `{a}`"
         return Quantity(_parameter("mean", a, c), formula, "the mean", sort=Sort.REAL, if_undefined=undefined)
 
     @role("the variance", "Means and variances")
@@ -244,7 +250,7 @@ class NaiveBayes(Classifier):
         label, convention = _parameter("variance", a, c), self.problem.variance
         if self.data is None:
             return self.tables.get((a, "variance", c)) or Quantity(label, power(self.sd(a, c), 2), sort=Sort.POSITIVE)
-        formula = gaussian.variance(self.tally.numbers[a, c], self.mean(a, c), convention == "sample")
+        formula = gaussian.variance(self.tally.samples[a, c], self.mean(a, c), convention == "sample")
         undefined = f"the class `{c}` has only one value of `{a}`"
         variance = Quantity(label, formula, f"{convention} variance", sort=Sort.POSITIVE, if_undefined=undefined)
         variance.rule = gaussian.variance_rule(convention == "sample")
@@ -257,14 +263,19 @@ class NaiveBayes(Classifier):
 
     @role("the density", "The factors")
     def density(self, a: str, value: str, c: str) -> Quantity:
-        sd = self.sd(a, c)
-        if sd.value == 0 or (isinstance(sd.value, values.Undefined) and not self.is_empty(c)):
-            cause = f"`{a}` has zero variance in the class `{c}`, so it has no normal density there."
-            raise InputError(f"{cause} Add data, or treat `{a}` as categorical.", at=("numeric",))
-        formula = gaussian.density(gaussian.datum(notation.number(value), Word(a)), self.mean(a, c), sd)
+        formula = gaussian.density(gaussian.datum(notation.number(value), Word(a)), self.mean(a, c), self._spread(a, c))
         return Quantity(
             call("f", Word(a), "=", Word(value), "|", Word(c)), formula, "normal density", sort=Sort.POSITIVE
         )
+
+    def _spread(self, a: str, c: str) -> Quantity:
+        """The standard deviation, where there is a density."""
+        sd = self.sd(a, c)
+        if sd.value == 0 or (isinstance(sd.value, values.Undefined) and not self.is_empty(c)):
+            cause = "zero variance" if sd.value == 0 else "too few values"
+            fix = f"so it has no normal density there. Add data, or treat `{a}` as categorical."
+            raise InputError(f"`{a}` has {cause} in the class `{c}`, {fix}", at=("numeric",))
+        return sd
 
     def _sizes(self) -> list[Quantity]:
         """How many values each categorical attribute has. A given table that sums below 1 has one more."""
@@ -306,25 +317,33 @@ class NaiveBayes(Classifier):
     def test_cases(self) -> Iterator[Case]:
         test = self.test_data()
         target = test.column(self.problem.target or "class", ("test",))
-        weight = test.columns.get(self.problem.count or "")
+        counted = test.columns.get(self.problem.count or "")
+        weight = None if counted is None else test.columns.index(counted)
         columns = {test.column(a, ("test",)): a for a in self.attributes}
 
-        @cache
-        def value(column: int, cell: str) -> str:
+        @lru_cache(maxsize=2**16)
+        def value(column: int, cell: str) -> str | Fraction:
             if columns.get(column) in self.numeric:
-                return typed_like(cell_number(test, column, cell))
-            return categories(test, column, [cell], self.values.get(columns.get(column, ""), self.hypotheses))[1][cell]
+                return test.number(column, cell)
+            known = self.hypotheses if column == target else self.values[columns[column]]
+            return categories(test, column, [cell], known)[1][cell]
 
-        @cache
-        def term(column: int, cell: str, c: str) -> tuple[Quantity, int]:
-            return self.entry(columns[column], value(column, cell), c), 1
-
-        classes = [c for c in self.hypotheses if not self.is_empty(c)]
         for cells in test:
             if not is_missing(cells[target]):
-                known = [(column, cells[column]) for column in columns if not is_missing(cells[column])]
-                times = cell_weight(test, n := test.columns.index(weight), cells[n]) if weight else 1
-                yield value(target, cells[target]), times, {c: [term(*cell, c) for cell in known] for c in classes}
+                features = {(a, value(n, cells[n])): 1 for n, a in columns.items() if not is_missing(cells[n])}
+                times = 1 if weight is None else test.weight(weight, cells[weight])
+                yield str(value(target, cells[target])), times, features
+
+    def effect(self, feature: tuple[str, str | Fraction], c: str) -> Fraction:
+        a, value = feature
+        return fraction(self.entry(a, str(value), c))
+
+    def log_effect(self, feature: tuple[str, str | Fraction], c: str) -> float:
+        a, value = feature
+        if not isinstance(value, Fraction):
+            return super().log_effect(feature, c)
+        self._spread(a, c)
+        return gaussian.log_density(value, fraction(self.mean(a, c)), fraction(self.variance(a, c)))
 
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         return naive_bayes_outline.statement(self, board, asked)
@@ -333,8 +352,12 @@ class NaiveBayes(Classifier):
         return naive_bayes_outline.outline(self, board)
 
 
+def _setting(a: str, value: str) -> Math:
+    return row(Word(a), "=", Word(value))
+
+
 def _factor_label(a: str, value: str, c: str) -> Math:
-    return P(row(Word(a), "=", Word(value)), Word(c))
+    return P(_setting(a, value), Word(c))
 
 
 def _parameter(name: str, a: str, c: str) -> Math:

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from bayesym.board import Board
 from bayesym.document import Block, Paragraph, Table, Text
 from bayesym.graph import Quantity
 from bayesym.kinds import lecture
-from bayesym.kinds.dataset import MOST_SHOWN, Dataset, is_missing
-from bayesym.kinds.tally import cell_number, cell_weight
-from bayesym.maths import P, Word, joined, row
+from bayesym.kinds.dataset import MOST_SHOWN, Dataset, as_number, is_missing
+from bayesym.maths import Brackets, P, Word, joined, row
 from bayesym.model import Step
-from bayesym.variation import typed_like
 
 if TYPE_CHECKING:
     from bayesym.kinds.naive_bayes import NaiveBayes
@@ -41,33 +40,41 @@ def statement(model: NaiveBayes, board: Board, asked: Collection[Quantity]) -> I
     if given:
         yield Table([["Class ", row("v")], *classes], given, "l" + "c" * len(classes))
     if model.numeric:
+        names = " and ".join(model.labels("numeric")) if len(model.numeric) <= 4 else "each numeric attribute"
         spread = {"sample": "n − 1", "population": "n"}[model.problem.variance]
-        how = [f", using the {model.problem.variance} variance (divide by ", row(spread), ")"] if model.data else []
-        yield Paragraph(
-            [f"Within each class, take {' and '.join(model.labels('numeric'))} to be normally distributed", how, "."]
+        how: Text = (
+            [f", using the {model.problem.variance} variance (divide by ", row(spread), ")"] if model.data else []
         )
+        yield Paragraph([f"Within each class, take {names} to be normally distributed", how, "."])
     if model.query:
-        case = joined(",", [row(Word(a), "=", Word(value)) for a, value in model.query.items()])
+        case: list[Text] = [
+            joined(",", [row(Word(a), "=", Word(v)) for a, v in islice(model.query.items(), MOST_SHOWN)])
+        ]
+        case += [f" and {len(model.query) - MOST_SHOWN:,} more values"] * (len(model.query) > MOST_SHOWN)
         unknown = [a for a in model.attributes if a not in model.query]
         rest = f" Leave out what is unknown: {', '.join(unknown)}." if 0 < len(unknown) <= 6 else ""
         yield Paragraph(["The case to classify, ", row("x"), ", has ", case, ".", rest])
     if model.has_test:
-        yield Paragraph("A test case counts as right only if its own class wins outright.")
+        yield Paragraph("Score the classifier on the test data. A case is right only if its own class wins outright.")
         yield from model.test_data().shown("test data")
 
 
 def _about_data(model: NaiveBayes, data: Dataset) -> Iterator[str]:
     yield f"The column “{data.columns[model.target]}” holds the class."
+    if model.problem.ignore:
+        yield f" Ignore {', '.join(f'“{name}”' for name in model.problem.ignore)}."
     if len(model.problem.rows) > MOST_SHOWN:
         yield f" Use only the rows {', '.join(model.problem.rows)}."
     if model.weight is not None:
-        yield f" The column {data.columns[model.weight]} says how many cases each row stands for."
+        yield f" The column “{data.columns[model.weight]}” says how many cases each row stands for."
     counted = {a: sum((model.tally.counts[a, c] for c in model.hypotheses), Counter[str]()) for a in model.tally.values}
     if any(counts.total() < model.cases.total() for counts in counted.values()):
         yield " A missing value (?) leaves its row out of that attribute's counts only."
     for a, counts in counted.items():
         if unseen := [value for value in model.values[a] if not counts[value]]:
-            yield f" {a} can also be {', '.join(unseen)}."
+            yield f" “{a}” can also be {' or '.join(unseen)}."
+    if absent := [c for c in model.hypotheses if not model.cases[c]]:
+        yield f" The class can also be {' or '.join(absent)}."
 
 
 def outline(model: NaiveBayes, board: Board) -> Iterator[Step]:
@@ -86,39 +93,54 @@ def outline(model: NaiveBayes, board: Board) -> Iterator[Step]:
 
 
 def _why_independence(model: NaiveBayes, data: Dataset) -> Paragraph:
-    text: list[Text] = ["Estimating ", P("x", "v"), " directly needs a probability for every combination of values. "]
+    text: list[Text] = [
+        "Estimating ",
+        P(lecture.ATTRIBUTES, "v"),
+        " directly needs a probability for every combination of values. ",
+    ]
     if model.query:
         matches = _matches(model, data)
         verb = "matches" if matches == 1 else "match"
-        text.append(f"Here {matches:,} of the {model.cases.total():,} cases {verb} the query in every attribute. ")
-    return Paragraph([*text, "Independence leaves one small table per attribute, and these free parameters:"])
+        share = f"{matches:,}" if matches else "none"
+        text.append(f"Here {share} of the {model.cases.total():,} cases {verb} the query in every attribute. ")
+    if model.numeric:
+        text.append("Numeric attributes would need their means and covariances for each combination, too. ")
+    text += ["Independence leaves one small table per attribute. With ", row("k"), " values to an attribute and "]
+    return Paragraph([*text, Brackets(row("V"), "||"), " classes, the free parameters number:"])
 
 
 def _matches(model: NaiveBayes, data: Dataset) -> int:
-    wanted = [(data.columns.index(a), a) for a in model.query]
+    columns = {a: column for column, a in enumerate(data.columns)}
+    wanted = {columns[a]: as_number(value) if a in model.numeric else value for a, value in model.query.items()}
 
-    @cache
-    def fits(column: int, a: str, cell: str) -> bool:
-        if a in model.numeric and not is_missing(cell):
-            return typed_like(cell_number(data, column, cell)) == model.query[a]
-        return model.values[a].get(cell) == model.query[a]
+    @lru_cache(maxsize=2**12)
+    def fits(column: int, cell: str) -> bool:
+        a = data.columns[column]
+        return wanted[column] == (as_number(cell) if a in model.numeric else model.values[a].get(cell))
 
-    rows: Iterator[Sequence[str]] = iter(data)
-    for column, a in wanted:
-        rows = filter(lambda cells, column=column, a=a: fits(column, a, cells[column]), rows)  # type: ignore[misc]
-    labelled = (cells for cells in rows if not is_missing(cells[model.target]))
+    first = next(iter(wanted))
     return sum(
-        1 if model.weight is None else cell_weight(data, model.weight, cells[model.weight]) for cells in labelled
+        1 if model.weight is None else data.weight(model.weight, cells[model.weight])
+        for cells in data
+        if fits(first, cells[first])
+        and all(fits(column, cells[column]) for column in wanted)
+        and not is_missing(cells[model.target])
     )
 
 
 def _count_table(model: NaiveBayes) -> Iterator[Block]:
-    entries = [(a, value) for a, values in model.tally.values.items() for value in values]
+    def count(a: str, value: str, c: str) -> int:
+        counts = model.tally.counts[a, c]
+        return model.cases[c] - counts.total() if value == "?" else counts[value]
+
+    entries = [
+        (a, value)
+        for a, values in model.tally.values.items()
+        for value in (*values, *["?"] * any(count(a, "?", c) for c in model.hypotheses))
+    ]
     if len(entries) > MOST_COUNTS:
         entries = [(a, value) for a, value in model.query.items() if a not in model.numeric][:MOST_COUNTS]
-    rows = [
-        [f"{a} = {value}", *(f"{model.tally.counts[a, c][value]:,}" for c in model.hypotheses)] for a, value in entries
-    ]
+    rows = [[f"{a} = {value}", *(f"{count(a, value, c):,}" for c in model.hypotheses)] for a, value in entries]
     if rows:
         totals = ["All", *(f"{model.cases[c]:,}" for c in model.hypotheses)]
         yield Table(["Value", *model.hypotheses], rows, "l" + "r" * len(model.hypotheses), totals)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import sympy
 from pydantic import Field
@@ -28,7 +28,7 @@ class PriorKeys(Problem):
     )
     weights: dict[str, Scalar] | None = Field(None, description="Instead of `prior`: weights, normalised for you.")
 
-    rivals = ({"prior", "weights"},)
+    rivals: ClassVar[tuple[set[str], ...]] = ({"prior", "weights"},)
 
     def named_hypotheses(self, otherwise: Iterable[str], noun: str = "hypothesis") -> Labels:
         hypotheses = Labels(self.weights or (self.prior if isinstance(self.prior, dict) else otherwise), noun)

@@ -2,26 +2,28 @@
 
     rule = all ("or" all)*
     all  = one ("and" one)*
-    one  = "not" one | "(" rule ")" | "always" | "never" | "<" value-or-? , ... ">" | test
+    one  = "not" one | "(" rule ")" | "always" | "never" | test
     test = attribute ("=" | "!=" | "<" | "<=" | ">" | ">=") value | attribute "in" "[" value, ... "]"
 
+A whole rule may instead be a conjunction, `<Sunny, ?, Strong>`.
 A rule is read straight into the set of cases that it covers: an integer, with one bit for each case.
 """
 
 import operator
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 
 from bayesym import notation
 from bayesym.errors import InputError
-from bayesym.givens import reading
+from bayesym.kinds.dataset import as_number
 from bayesym.labels import Labels
 
 Coverage = Mapping[str, Mapping[str, int]]
 """For each attribute and value, the cases that have it."""
 
 _TOKEN = re.compile(
-    r"""\s*("[^"]*"|'[^']*'|\[[^\]]*\]|!=|<=|>=|==|[()=<>≠≤≥∧∨¬]|[^\s()=<>≠≤≥∧∨¬!\["]+|\S)""",
+    r"""\s*("[^"]*"|'[^']*'|\[[^\]]*\]|!=|<=|>=|==|[()=<>≠≤≥∧∨¬&|]|[^\s()=<>≠≤≥∧∨¬&|!\["]+|\S)""",
 )
 _SPELLINGS = {"∧": "and", "&": "and", "∨": "or", "|": "or", "¬": "not", "==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -41,6 +43,12 @@ def covered(rule: str, coverage: Coverage, everything: int) -> int:
     return cases
 
 
+def _number(value: str, sign: str) -> Fraction:
+    if (number := as_number(value)) is None:
+        raise InputError(f"`{sign}` compares numbers, and `{value}` is not one: use `=` or `in [...]`.")
+    return number
+
+
 class _Reader:
     def __init__(self, rule: str, coverage: Coverage, everything: int) -> None:
         self.tokens = _TOKEN.findall(rule)[::-1]
@@ -55,7 +63,8 @@ class _Reader:
 
     def stuck(self, wanted: str) -> InputError:
         found = f"`{self.tokens[-1]}`" if self.tokens else "its end"
-        return InputError(f"this rule needs {wanted} before {found}. Write it like `Sky = Sunny and not Wind = Light`.")
+        fix = 'Write it like `Sky = Sunny and not Age = "<30"`, with quotes around a label that holds a sign.'
+        return InputError(f"this rule needs {wanted} before {found}. {fix}")
 
     def rule(self, depth: int) -> int:
         cases = self.all(depth)
@@ -91,9 +100,8 @@ class _Reader:
         self.tokens.pop()
         value = self.label("a value")
         if sign in _ORDERS:
-            with reading(f"{a} {sign} {value}"):
-                bound = notation.number(value)
-                return sum(cases for v, cases in self.coverage[a].items() if _ORDERS[sign](notation.number(v), bound))
+            bound = _number(value, sign)
+            return sum(cases for v, cases in self.coverage[a].items() if _ORDERS[sign](_number(v, sign), bound))
         cases = 0
         for listed in value.strip("[]").split(",") if sign == "in" else [value]:
             cases |= self.having(a, listed)

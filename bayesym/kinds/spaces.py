@@ -47,9 +47,8 @@ def conjunction_count(examples: Examples) -> int:
     size = 1 + math.prod(len(values) + 1 for values in examples.coverage.values())
     if size > MAX_HYPOTHESES or size * examples.size > MAX_WORK:
         limits = f"{MAX_HYPOTHESES:,} hypotheses, and {MAX_WORK:,} hypotheses times examples"
-        raise InputError(
-            f"there are {size:,} conjunctions; the limits are {limits}. Drop an attribute.", at=("attributes",)
-        )
+        shown = f"{size:,}" if size < 10**15 else "far too many"
+        raise InputError(f"there are {shown} conjunctions; the limits are {limits}. Drop an attribute.", at=("data",))
     return size
 
 

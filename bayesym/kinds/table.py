@@ -7,6 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, TypeVar
 
+import sympy
+
+from bayesym import values
 from bayesym.board import Board
 from bayesym.document import Answer, Block, Figure, Paragraph, Styled, Table, Text
 from bayesym.errors import InputError
@@ -14,12 +17,15 @@ from bayesym.formulas import difference, exp, log, node, power, product, ratio, 
 from bayesym.graph import Formula, Likeliest, Quantity, Sort
 from bayesym.kinds import pictures
 from bayesym.labels import Labels, fold
-from bayesym.maths import Math, P, Word, call, row, sub
+from bayesym.maths import Math, P, Word, call, joined, row, sub
 from bayesym.model import Model, Signature, Step, role
 from bayesym.values import Choice, Undefined
 
 T = TypeVar("T", bound="BayesTable")
+MAX_ASKED = 100
+"""With more hypotheses, the default questions do not ask about each."""
 MOST_ROWS = 20
+MOST_SPELLED = 12
 _ALL_OBSERVED = {"d", "x", "e", "data", "query", "evidence", "doc", "document"}
 _NOT = re.compile(r"\s*(?:not\s+|[¬~!])(.+)", re.IGNORECASE)
 
@@ -43,7 +49,14 @@ class BayesTable(Model):
 
     def observing(self: T, events: Sequence[str]) -> T:
         """The same problem, with just these observed."""
-        raise InputError(f"`{events[0]}` is not a known {self.words['hypothesis']}, or `D` for the data.")
+        raise InputError(f"`{', '.join(events)}` is not a known {self.words['hypothesis']}, or `D` for the data.")
+
+    def seeing(self: T, seen: Sequence[Math], **changes: object) -> T:
+        """The problem with other observations, which are spelled out since its statement gives them no name."""
+        model = self.changed(**changes)
+        if 0 < len(seen) <= MOST_SPELLED:
+            model.seen = joined(",", seen)
+        return model
 
     def is_hypothesis(self, text: str) -> str | None:
         return self.hypotheses.get(text)
@@ -67,7 +80,9 @@ class BayesTable(Model):
         ]
 
     def default_questions(self) -> list[str]:
-        return ["joint(*)", "posterior(*)", "map"] if self.seen else ["map"]
+        if self.seen is None:
+            return ["map"]
+        return ["joint(*)", "posterior(*)", "map"] if len(self.hypotheses) <= MAX_ASKED else ["evidence", "map"]
 
     def _seen(self) -> Math:
         return self.seen or row("D")
@@ -75,6 +90,8 @@ class BayesTable(Model):
     @role("the likelihood", "The likelihoods")
     def likelihood(self, h: str) -> Quantity:
         """P(D | h) = ∏ P(d | h)"""
+        if self.is_empty(h):
+            return Quantity(P(self._seen(), Word(h)), value=Undefined(f"there are no data for `{h}`"))
         formula = product(*(power(factor, times) for factor, times in self.terms(h).items()))
         if isinstance(formula, Quantity) and formula.label == P(self._seen(), Word(h)):
             return formula
@@ -141,7 +158,7 @@ class BayesTable(Model):
     def _joint_ratio(self, h: str) -> Formula:
         return ratio(self.joint(h), total(*(self.joint(other) for other in self.others(h))))
 
-    @role("the natural logarithm", "In log space")
+    @role("the natural logarithm of the joint", "In log space")
     def log_joint(self, h: str) -> Quantity:
         terms = (product(*[times] * (times > 1), log(factor)) for factor, times in self.terms(h).items())
         return Quantity(
@@ -195,11 +212,9 @@ class BayesTable(Model):
 
     def probability(self, events: str, given: str) -> Quantity:
         left, right = self._listed(events), self._listed(given)
-        if (
-            len(right) == 1
-            and (about := self._about(right[0]))
-            and not (len(left) == 1 and self._ambiguous(left, right))
-        ):
+        if not left:
+            raise InputError("this P(...) names nothing: write it like `P(a)` or `P(a | b)`.")
+        if len(right) == 1 and (about := self._about(right[0])) and not self._is_posterior(left, right):
             model = self._after(left)
             if len(about) == 1:
                 return model.likelihood(about[0])
@@ -208,20 +223,38 @@ class BayesTable(Model):
         for position, event in enumerate(left):
             if about := self._about(event):
                 rest = left[:position] + left[position + 1 :]
-                if rest and right:
-                    break
-                parts = [self._after(rest).joint(h) if rest else self._after(right).posterior(h) for h in about]
+                parts = [self._jointly(h, rest, right) for h in about]
+                if len(parts) == 1:
+                    return parts[0]
                 label = P(Word(", ".join(left)), Word(", ".join(right)) if right else None)
-                return parts[0] if len(parts) == 1 else Quantity(label, total(*parts), "they exclude each other")
+                return Quantity(label, total(*parts), "they exclude each other")
         return self.forecast(left, right) if right else self._after(left).evidence()
+
+    def _jointly(self, h: str, events: Sequence[str], given: Sequence[str]) -> Quantity:
+        """P(h, events | given)"""
+        if not events:
+            return self._after(given).posterior(h) if given else self.prior(h)
+        joint = self._after([*given, *events]).joint(h)
+        if not given:
+            return joint
+        label = P(Word(", ".join([h, *events])), Word(", ".join(given)))
+        return Quantity(label, ratio(joint, self._after(given).evidence()), "conditional probability")
 
     def forecast(self, events: Sequence[str], given: Sequence[str]) -> Quantity:
         formula = ratio(self._after([*given, *events]).evidence(), self._after(given).evidence())
         return Quantity(P(Word(", ".join(events)), Word(", ".join(given))), formula, "conditional probability")
 
     def _listed(self, text: str) -> list[str]:
-        whole = [text] if self.hypotheses.get(text) else re.split(r"[,;∩∧&]|\sand\s", text)
-        return [event.strip() for event in whole if event.strip()]
+        """The events in a list, unless the whole text is one label."""
+        events = [event.strip() for event in re.split(r"[,;∩∧&]|\sand\s", text) if event.strip()]
+        return [text.strip()] if len(events) > 1 and (self._about(text) or self._can_observe([text])) else events
+
+    def _can_observe(self, events: Sequence[str]) -> bool:
+        try:
+            self._after(events)
+        except InputError:
+            return False
+        return True
 
     def _about(self, event: str) -> list[str]:
         """The hypotheses that an event names: one, or after `not` all the others."""
@@ -230,23 +263,19 @@ class BayesTable(Model):
         h = self.is_hypothesis(negated(event) or event)
         return [] if h is None else self.others(h)
 
-    def _ambiguous(self, left: Sequence[str], right: Sequence[str]) -> bool:
+    def _is_posterior(self, left: Sequence[str], right: Sequence[str]) -> bool:
         """Whether P(a | b) can only be a posterior, though b also names a hypothesis."""
-        if not self._about(left[0]):
+        if len(left) > 1 or not self._about(left[0]):
             return False
-        try:
-            self._after(left)
-        except InputError:
+        if not self._can_observe(left):
             return True
-        try:
-            self._after(right)
-        except InputError:
+        if not self._can_observe(right):
             return False
         raise InputError(f"`P({left[0]} | {right[0]})` could be either: write `posterior(...)` or `likelihood(...)`.")
 
     def _after(self: T, events: Sequence[str]) -> T:
         try:
-            return self.observing(events) if events or self.seen else self
+            return self.observing([event.strip() for event in events])
         except InputError:
             if len(events) == 1 and fold(events[0]) in _ALL_OBSERVED:
                 return self
@@ -273,11 +302,14 @@ class BayesTable(Model):
         return Word(h)
 
     def bayes_table(self, board: Board) -> Iterator[Block]:
-        """Beyond a page of hypotheses, equal rows are shown once."""
+        """Beyond a page of hypotheses, equal rows are shown once, and the most probable come first."""
         groups: dict[object, list[str]] = {}
         for h in self.hypotheses:
             alike = (self.prior(h).value, self.joint(h).value) if len(self.hypotheses) > MOST_ROWS else h
             groups.setdefault(alike, []).append(h)
+        shown = list(groups.values())
+        if len(shown) > MOST_ROWS and all(isinstance(self.joint(h).value, sympy.Expr) for h in self.hypotheses):
+            shown.sort(key=lambda group: values.rational(self.joint(group[0]).value), reverse=True)
         rows: list[list[Text]] = [
             [
                 f"{h} and {len(more):,} more" if more else h,
@@ -286,7 +318,7 @@ class BayesTable(Model):
                 board.cell(self.joint(h)),
                 board.result(self.posterior(h)),
             ]
-            for h, *more in list(groups.values())[:MOST_ROWS]
+            for h, *more in shown[:MOST_ROWS]
         ]
         header = [self.words["hypothesis"].capitalize(), "Prior", "Likelihood", "Joint", "Posterior"]
         one = "" if isinstance(self.posterior(self.hypotheses[0]).value, Undefined) else row("1")
@@ -298,7 +330,7 @@ class BayesTable(Model):
         """The conclusion in words. `lead` opens the sentence."""
         choice, noun = self.map().value, self.words["hypothesis"]
         if not isinstance(choice, Choice):
-            return Answer([lead, f"no one {noun} is the most probable: {choice.reason}."])
+            return Answer([lead, f"no one {noun} is the most probable, because {choice.reason}."])
         first = self.posterior(choice.labels[0])
         if len(choice) > 1:
             return Answer(

@@ -1,20 +1,23 @@
 """The counts behind Naive Bayes, made in one streaming pass over the data."""
 
+import decimal
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from operator import itemgetter
 
-from bayesym import notation
 from bayesym.errors import InputError
 from bayesym.kinds.dataset import Dataset, categories, is_missing
+from bayesym.kinds.gaussian import Sample
 from bayesym.labels import Labels
 
-CHUNK = 2_048
+CHUNK = 512
+_EXACT = decimal.Context(200, Emin=-999, Emax=999, traps=[decimal.Inexact, decimal.InvalidOperation])
 Declared = tuple[tuple[str, tuple[str, ...]], ...]
+_Group = tuple[str, str]
+"""The class and the count of a row, as typed."""
 
 
 @dataclass(frozen=True)
@@ -27,23 +30,17 @@ class Tally:
     """Those of each categorical attribute."""
     counts: Mapping[tuple[str, str], Counter[str]]
     """By attribute and class."""
-    numbers: Mapping[tuple[str, str], Counter[Fraction]]
+    samples: Mapping[tuple[str, str], Sample]
     """The same for numeric attributes."""
 
 
-def cell_number(dataset: Dataset, column: int, cell: str) -> Fraction:
+def _sample(dataset: Dataset, column: int, cells: Sequence[str]) -> Sample:
+    """Plain decimals are summed as such, which is exact and many times quicker than fractions."""
     try:
-        return notation.number(cell.strip())
-    except notation.NotationError as error:
-        cause = f"`{cell.strip()[:40]}` in the column `{dataset.columns[column]}` is not a number: {error}."
-        raise dataset.fault(cause, column, cell) from None
-
-
-def cell_weight(dataset: Dataset, column: int, cell: str) -> int:
-    weight = cell_number(dataset, column, cell) if not notation.has_doubtful_comma(cell) else cell.replace(",", "")
-    if not str(weight).strip().isdecimal():
-        raise dataset.fault(f"the count `{cell.strip()}` must be a whole number, 0 or more.", column, cell)
-    return int(weight)
+        with decimal.localcontext(_EXACT) as exact:
+            return Sample.of(list(map(exact.create_decimal, filterfalse({"", "?"}.__contains__, cells))))
+    except (ArithmeticError, ValueError):
+        return Sample.of([dataset.number(column, cell) for cell in cells if not is_missing(cell)])
 
 
 def _chunks(dataset: Dataset) -> Iterator[list[Sequence[str]]]:
@@ -61,42 +58,49 @@ def tally(
     declared: Declared,
 ) -> Tally:
     """Cells are counted as typed, which is quick, and only their distinct spellings are then interpreted."""
-    width = range(len(dataset.columns))
-    typed: dict[tuple[str, str], list[Counter[str]]] = defaultdict(lambda: [Counter() for _ in width])
-    order: list[dict[str, None]] = []
+    measured = [column for column in attributes if dataset.columns[column] in numeric]
+    counted = [target, *(column for column in attributes if dataset.columns[column] not in numeric)]
+    typed: dict[_Group, dict[int, Counter[str]]] = defaultdict(lambda: {column: Counter() for column in counted})
+    summed: dict[tuple[_Group, int], Sample] = defaultdict(Sample)
+    first: list[Sequence[str]] = []
     for chunk in _chunks(dataset):
-        order = order or [dict.fromkeys(cells) for cells in zip(*chunk, strict=True)]
+        first = first or chunk
         groups = defaultdict(list)
         for cells in chunk:
             groups[cells[target], "1" if count is None else cells[count]].append(cells)
         for group, rows in groups.items():
-            for counter, column in zip(typed[group], zip(*rows, strict=True), strict=True):
-                counter.update(column)
+            columns = list(zip(*rows, strict=True))
+            for column, counter in typed[group].items():
+                counter.update(columns[column])
+            for column in measured:
+                summed[group, column] = summed[group, column].plus(_sample(dataset, column, columns[column]))
 
     def interpret(column: int) -> tuple[Labels, dict[str, str]]:
-        cells = dict.fromkeys(order[column] if order else ()) | {x: None for by in typed.values() for x in by[column]}
-        return categories(dataset, column, cells, dict(declared).get(dataset.columns[column]))
+        cells = chain(map(itemgetter(column), first), *(by[column] for by in typed.values()))
+        return categories(dataset, column, dict.fromkeys(cells), listed.get(dataset.columns[column]))
 
+    listed = dict(declared)
     classes, class_of = interpret(target)
     if not class_of:
         raise InputError(f"the data have no row with a value for `{dataset.columns[target]}`.", at=(dataset.key,))
-    weights = {group: 1 if count is None else cell_weight(dataset, count, group[1]) for group in typed}
-    labelled = [(class_of[group[0]], weights[group], by) for group, by in typed.items() if group[0] in class_of]
+    labelled = {
+        group: (class_of[group[0]], 1 if count is None else dataset.weight(count, group[1]))
+        for group in typed
+        if group[0] in class_of
+    }
+    meanings = {column: interpret(column) for column in counted[1:]}
     cases: Counter[str] = Counter()
-    for c, weight, by in labelled:
-        cases[c] += weight * by[target].total()
-    values: dict[str, Labels] = {}
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    numbers: dict[tuple[str, str], Counter[Fraction]] = defaultdict(Counter)
-    for column in attributes:
-        name = dataset.columns[column]
-        if name not in numeric:
-            values[name], value_of = interpret(column)
-        for c, weight, by in labelled:
-            for cell, times in by[column].items():
-                if name not in numeric and cell in value_of:
-                    counts[name, c][value_of[cell]] += weight * times
-                elif not is_missing(cell):
-                    numbers[name, c][cell_number(dataset, column, cell)] += weight * times
-    unlabelled = sum(by[target].total() for group, by in typed.items() if group[0] not in class_of)
-    return Tally(Labels(classes, "class"), cases, unlabelled, values, counts, numbers)
+    samples: dict[tuple[str, str], Sample] = defaultdict(Sample)
+    for group, (c, weight) in labelled.items():
+        cases[c] += weight * typed[group][target].total()
+        for column, (_, value_of) in meanings.items():
+            for cell, times in typed[group][column].items():
+                if cell in value_of:
+                    counts[dataset.columns[column], c][value_of[cell]] += weight * times
+        for column in measured:
+            key = dataset.columns[column], c
+            samples[key] = samples[key].plus(summed[group, column], weight)
+    values = {dataset.columns[column]: labels for column, (labels, _) in meanings.items()}
+    unlabelled = sum(by[target].total() for group, by in typed.items() if group not in labelled)
+    return Tally(Labels(classes, "class"), cases, unlabelled, values, counts, samples)

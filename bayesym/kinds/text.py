@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 
@@ -16,20 +18,22 @@ from bayesym.board import Board
 from bayesym.document import Block, Paragraph, Styled, Table
 from bayesym.errors import InputError, Place, suggestion
 from bayesym.fields import AnyCase, Keys, Scalar
-from bayesym.formulas import difference, power, product, ratio
+from bayesym.formulas import difference, power, product
 from bayesym.givens import count
-from bayesym.graph import Quantity, Sort
+from bayesym.graph import Quantity
 from bayesym.kinds import lecture
-from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing
+from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing, fraction
 from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, inline, open_data
 from bayesym.labels import Labels
-from bayesym.maths import P, Word, call, row, sub
+from bayesym.maths import P, Word, call, row
 from bayesym.model import Signature, Step, role
 
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])+"
 _WORD = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*")
 MOST_WORDS = 30
 """In a larger vocabulary, absent words with the same count are taken together, and the table keeps to the query."""
+_Feature = tuple[str, bool] | None
+"""A word and whether it is present."""
 _MODELS = {
     "multinomial": "Use the multinomial model: every occurrence of a word counts.",
     "binary": "Use the binary multinomial model: a word counts once in each document, and once in the query.",
@@ -50,7 +54,7 @@ class TextProblem(DataKeys):
     column: Scalar = Field("text", description="The column of `data` that holds the text.")
     event_model: Annotated[Literal["multinomial", "bernoulli", "binary"], AnyCase] = Field("multinomial", alias="model")
     query: Scalar | None = Field(None, description="The document to classify.")
-    smoothing: Smoothing = Field({"alpha": "1"}, validate_default=True, description="{alpha: 1} by default.")  # type: ignore[assignment]
+    smoothing: Smoothing = Field({"alpha": "1"}, validate_default=True, description="{alpha: 1} by default.")
     test: tuple[Document, ...] | Data | None = Field(None, description="Labelled documents, or data, to score.")
 
     rivals = ({"data", "documents"},)
@@ -125,6 +129,7 @@ class TextClassifier(Classifier):
         self.use_smoothing(problem.smoothing)
         self.query = self._known(problem.query or "")
         self.seen = None if problem.query is None else row("d")
+        self.counts_absence = self.bernoulli and problem.query is not None
         self.has_test = problem.test is not None
 
     def _inline(self, key: str, documents: Sequence[Document]) -> Dataset:
@@ -153,15 +158,14 @@ class TextClassifier(Classifier):
         return [*super().signatures(), factor, Signature("vocabulary", self.vocabulary)]
 
     def observing(self, events: Sequence[str]) -> TextClassifier:
-        if len(events) == 1 and words(events[0]) == words(self.problem.query or ""):
+        """Some words say nothing of the others, so the Bernoulli model's absent words do not count here."""
+        query = words(self.problem.query or "")
+        if len(events) == 1 and (events[0] == "d" or (len(query) > 1 and words(events[0]) == query)):
             return self
-        return self.changed(query=" ".join(map(self._words.find, events)))
-
-    def probability(self, events: str, given: str) -> Quantity:
-        c, found = self.hypotheses.get(given), words(events)
-        if c is not None and len(found) == 1 and found[0] in self.corpus.vocabulary and found[0] != "d":
-            return self.factor(found[0], c)
-        return super().probability(events, given)
+        found = [self._words.find(event).casefold() for event in events]
+        model = self.seeing([Word(word) for word in found], query=" ".join(found))
+        model.counts_absence = False
+        return model
 
     @role("the size of the vocabulary", "The vocabulary")
     def vocabulary(self) -> Quantity:
@@ -189,7 +193,7 @@ class TextClassifier(Classifier):
         hits = count(call("n", Word(word), ",", Word(c)), self.corpus.words[c][word])
         return Counts(hits, self.size(c), self.outcomes(), self.overall())
 
-    @role("the factor", "The factors")
+    @role("the conditional probability", "The factors")
     def factor(self, word: str, c: str) -> Quantity:
         return self.estimated(P(Word(word), Word(c)), self.counts(word, c), c)
 
@@ -214,23 +218,7 @@ class TextClassifier(Classifier):
 
     def terms(self, h: str) -> Mapping[Quantity, int]:
         terms = {self.factor(word, h): times for word, times in self.query.items()}
-        return terms | {self.absence(h): 1} if self.bernoulli and self.seen else terms
-
-    @role()
-    def baseline(self, c: str) -> Quantity:
-        """The Bernoulli likelihood of an empty document, leaving out any word that the class is certain to hold."""
-        absent = [(self.factor(word, c), n) for word, n in self._alike(c, list(self.corpus.vocabulary)).items()]
-        return Quantity(sub("A", "0"), product(*(power(difference(1, x), n) for x, n in absent if x.number != 1)))
-
-    @role()
-    def presence(self, word: str, c: str) -> Quantity:
-        """What a word's presence multiplies the baseline by."""
-        factor = self.factor(word, c)
-        return (
-            factor
-            if factor.number == 1
-            else Quantity(row("r"), ratio(factor, difference(1, factor)), sort=Sort.POSITIVE)
-        )
+        return terms | {self.absence(h): 1} if self.counts_absence else terms
 
     def test_data(self) -> Dataset:
         test = self.problem.test
@@ -240,31 +228,40 @@ class TextClassifier(Classifier):
         return open_data(self.problem, test, "test", (self.problem.target or "class", self.problem.column))
 
     def test_cases(self) -> Iterator[Case]:
-        test, classes = self.test_data(), [c for c in self.hypotheses if not self.is_empty(c)]
-        certain = {c: {w for w, n in self.corpus.words[c].items() if n == self.cases[c]} for c in classes}
+        """A Bernoulli document is an empty one (None) with some words added, and perhaps lacks a certain word."""
+        test = self.test_data()
+        certain = {w for c in self.hypotheses for w, n in self.corpus.words[c].items() if n == self.cases[c]}
         for truth, text in _labelled(test, *self._columns(test), self.hypotheses)[1]:
             known = self._known(text)
+            features: dict[_Feature, int] = {(word, True): times for word, times in known.items()}
             if self.bernoulli:
-                possible = [c for c in classes if self.is_smoothed or certain[c] <= known.keys()]
-                terms = {c: [(self.presence(self._standing[c][word], c), 1) for word in known] for c in possible}
-                yield truth, 1, {c: [*terms[c], (self.baseline(c), 1)] for c in possible}
-            else:
-                yield (
-                    truth,
-                    1,
-                    {c: [(self.factor(self._standing[c][w], c), n) for w, n in known.items()] for c in classes},
-                )
+                features |= {None: 1} | {(word, False): 1 for word in certain - known.keys()}
+            yield truth, 1, features
+
+    def effect(self, feature: _Feature, c: str) -> Fraction:
+        if feature is None:
+            chances = ((fraction(self.factor(word, c)), n) for word, n in Counter(self._standing[c].values()).items())
+            return math.prod(((1 - chance) ** n for chance, n in chances if chance != 1), start=Fraction(1))
+        word, present = feature
+        chance = fraction(self.factor(self._standing[c][word], c))
+        if not present:
+            return Fraction(chance != 1)
+        return chance / (1 - chance) if self.bernoulli and chance != 1 else chance
 
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         yield from self.data.shown("documents")
-        rules = " Ignore case and punctuation, and drop any word of the query that is in no training document."
-        yield Paragraph(_MODELS[self.problem.event_model] + rules)
-        yield self.smoothing_convention(board, "outcomes, present and absent" if self.bernoulli else "different words")
+        yield Paragraph(_MODELS[self.problem.event_model])
+        yield Paragraph("Ignore case and punctuation, and drop any word that is in no training document.")
+        yield self.smoothing_convention(
+            board, "outcomes: 2, as a word is present or absent" if self.bernoulli else "different words"
+        )
         if self.problem.query is not None:
             query = self.problem.query if len(self.problem.query) < 2_000 else f"{self.problem.query[:400]}…"
             yield Paragraph(["The document to classify, ", row("d"), ", is: ", Styled("emphasis", query)])
         if self.has_test:
-            yield Paragraph("A test document counts as right only if its own class wins outright.")
+            yield Paragraph(
+                "Score the classifier on the test documents. One is right only if its own class wins outright."
+            )
             yield from self.test_data().shown("test documents")
 
     def outline(self, board: Board) -> Iterator[Step]:
@@ -273,7 +270,7 @@ class TextClassifier(Classifier):
         yield Step(self.vocabulary().step, after=list(self._count_table()))
         yield self.prior_step()
         yield Step.of([self.factor(word, c) for c in classes for word in self.query], after=self.zero_counts())
-        if self.bernoulli and self.seen:
+        if self.counts_absence:
             yield Step.of([self.absence(c) for c in classes])
         yield from self.closing_steps(board, "For this document, ", in_logs=True)
 
