@@ -13,8 +13,8 @@ def run(arguments: Namespace) -> None:
     if arguments.practice and arguments.platform != "gradescope":
         raise InputError("--practice is for Gradescope. In Moodle and Canvas, set the attempts in the quiz.")
     problem = load(arguments.file)
-    if arguments.output.suffix.lower() != (suffix := ".xml" if arguments.platform == "moodle" else ".zip"):
-        raise InputError(f"{arguments.platform.title()} takes a {suffix} file: end the name after -o with that.")
+    if problem.origin.file and arguments.output.resolve() == problem.origin.file.resolve():
+        raise InputError("-o names the problem itself: choose another file.")
     if issued := arguments.issued and Issued.read(arguments.issued):
         issued.verify(problem, arguments.accept_changes)
     if arguments.platform == "gradescope":
@@ -23,4 +23,6 @@ def run(arguments: Namespace) -> None:
         export = (moodle if arguments.platform == "moodle" else canvas).export(problem, issued, arguments.variants)
     write_whole(arguments.output, export.contents)
     tell(*(f"warning: {notice}" for notice in export.notices))
+    if arguments.output.suffix.lower() != (suffix := ".xml" if arguments.platform == "moodle" else ".zip"):
+        tell(f"warning: {arguments.platform.title()} expects the file's name to end in {suffix}.")
     print(f"Wrote {arguments.output}. {export.steps}")

@@ -65,14 +65,12 @@ def _marked(root: Path, metadata: Json, limit: int | None, used: int) -> Json:
     course = Course(*unpack(root / "source/problem"))
     folder = root / "submission"
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-    student, problem = _owner(course, metadata.get("users") or [], files)
+    student, whose = _owner(course, metadata.get("users") or [], files)
     submitted = isoparse(metadata["created_at"]) if metadata.get("created_at") else None
     submission = replace(_read(student, folder, files, course), submitted=submitted)
     result = course.mark(submission)
-    for id, mark in result.marks.items():
-        if mark.review:
-            print(f"To review, {id}: {mark.review}")
-    lines, results = [problem, *_receipt(submission, result)], {}
+    print(*(f"To review, {id}: {mark.review}" for id, mark in result.marks.items() if mark.review), sep="\n")
+    lines, results = [whose, *_receipt(course, submission, result)], {}
     if limit:
         counts = any(mark.verdict not in _UNTRIED for mark in result.marks.values())
         used += counts
@@ -98,13 +96,11 @@ def _owner(course: Course, users: Sequence[Json], files: Sequence[Path]) -> tupl
     if not (course.is_varied and course.issued and course.directory):
         return (_student(users[0]) if users else _NOBODY), ""
     found = {known.id: known for user in users if (known := course.directory.find(_student(user)))}
-    if len({repr(course.issued.students[id]) for id in found}) != 1:
-        named = {known.id: known for file in files if (known := course.directory.find(student_of(file)))}
-        chosen = [known for id, known in named.items() if id in found or not users]
-        if len(chosen) == 1:
-            return chosen[0], f"Marked on the numbers that were issued to {chosen[0].id}."
-    else:
+    if len({repr(course.issued.students[id]) for id in found}) == 1:
         return found[min(found)], ""
+    named = {known.id: known for file in files if (known := course.directory.find(student_of(file)))}
+    if len(chosen := [known for id, known in named.items() if id in found or not users]) == 1:
+        return chosen[0], f"Marked on the numbers that were issued to {chosen[0].id}."
     if users and not found:
         who = " or ".join(str(user.get("email")) for user in users)
         return (
@@ -131,16 +127,21 @@ def _read(student: Student, folder: Path, files: Sequence[Path], course: Course)
     return submission
 
 
-def _receipt(submission: Submission, result: Result) -> Iterator[str]:
+def _receipt(course: Course, submission: Submission, result: Result) -> Iterator[str]:
     """What was read. Nothing here may depend on a key."""
+    writeups = [member.problem.kind == "writeup" for member in course.members]
+    if any(writeups):
+        yield f"Received {submission.pdf.name}." if submission.pdf else "We need exactly one PDF of your write-up."
+        reviews = (mark.review for mark in result.marks.values())
+        yield from {f"We could not read it: {review}." for review in reviews if review.startswith("the PDF")}
+    elif submission.pdf:
+        yield f"{submission.pdf.name} is not read. Answers go in a text file, one to a line, each after its id."
+    if all(writeups):
+        return
     if submission.fault:
         yield f"We could not read your submission. {submission.fault}"
         return
     yield from submission.notes
-    if submission.pdf and not submission.answers:
-        needs_answers = any(mark.verdict == "blank" for mark in result.marks.values())
-        yield f"Received {submission.pdf.name}." + " Answers are not read from a PDF: use a text file." * needs_answers
-        return
     for id, mark in result.marks.items():
         yield f"{id}: {submission.doubts.get(id) or _reading(mark, _scheme(id, result))}"
 

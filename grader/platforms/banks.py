@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from bayesym import InputError, pages
 from bayesym.board import Board
-from bayesym.document import Block, Paragraph, Styled, Text
+from bayesym.document import Block, Heading, Paragraph, Styled, Text
 from bayesym.exercise import Exercise
 from bayesym.graph import Sort
 from bayesym.problem import Member, Problem
@@ -61,10 +61,12 @@ class Variant:
         return "\n".join([*filter(None, pieces), f"<p><small>{escape(tag(ids, self.code))}</small></p>"])
 
     def solution(self, ids: Sequence[str]) -> str:
-        if len(ids) == len(self.questions) > 1:
-            return html(list(pages.key(self.exercise, Board(self.figures))))
+        """The worked key of these questions and no other, since the rest may not have been answered yet."""
         board = Board(self.figures)
-        return html([block for id in ids for block in pages.solution_of(self.questions[id], board)])
+        if len(ids) == len(self.questions) > 1:
+            return html(list(pages.key(self.exercise, board)))
+        worked = ([Heading(f"Question {id}"), *pages.solution_of(self.questions[id], board)] for id in ids)
+        return html([block for blocks in worked for block in blocks])
 
     def _label(self, question: Question) -> Text:
         name = Styled("strong", f"({question.id.removeprefix(self.exercise.member.prefix)})")
@@ -102,10 +104,13 @@ def banks(
     if problem.kind == "assignment" and problem.text:
         preamble = pages.prose(Exercise(Member("", problem)), problem.model(), problem.text, ("text",))
     for member in problem.members:
+        if member.problem.kind == "writeup":
+            fix = "Collect the PDFs in an assignment and give them to `bayesym grade`, or export to Gradescope."
+            raise InputError(f"a write-up cannot be a {platform.name} quiz. {fix}", file=problem.origin.file)
         usual = Exercise.first(member)
         drawn = list(_drawn(member, issued, getattr(problem, "seed", ""), count, notices))
-        ids = [question.id for question in usual.questions]
-        alike = [Variant(marker, code, preamble) for marker, code in drawn if [x.id for x in marker.questions] == ids]
+        ids = {question.id for question in usual.questions}
+        alike = [Variant(marker, code, preamble) for marker, code in drawn if {x.id for x in marker.questions} == ids]
         if not (ids and alike):
             cause = f"`{member.name}` has no fixed set of questions for a {platform.name} quiz. Export to Gradescope."
             raise InputError(cause, file=problem.origin.file)
@@ -146,7 +151,7 @@ def _unbox(variants: Sequence[Variant], platform: Platform) -> Iterator[str]:
             for variant in variants:
                 variant.boxes.pop(id, None)
     for reason, ids in by_reason.items():
-        yield f"{', '.join(ids)}: an essay question, which {platform.name} leaves unmarked, since {reason}."
+        yield f"{', '.join(ids)}: set as an essay, which {platform.name} leaves unmarked, since {reason}."
 
 
 def _unshown(variants: Sequence[Variant]) -> Iterator[str]:

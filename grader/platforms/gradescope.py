@@ -39,8 +39,8 @@ def export(problem: Problem, issued: Issued | None, attempts: int | None) -> Exp
             if path.is_file() and path.parent.name != "__pycache__":
                 files[f"lib/{path.relative_to(package.parent).as_posix()}"] = path.read_bytes()
     notices = list(course.warnings)
-    if waiting := [id for id, question in course.questions.items() if question.part.by]:
-        notices.append(f"{', '.join(waiting)}: marked by a person, so the autograder gives 0 and says that it waits.")
+    if any(question.part.by for question in course.questions.values()):
+        notices.append("what is left to a person scores 0, and says that it is waiting. Mark it before you publish.")
     if course.is_varied:
         notices.append("export again whenever you issue to newcomers, since the zip holds the roster.")
     points = added([question.points for question in course.questions.values()])

@@ -20,7 +20,7 @@ _DIFFERENCES = (
 )
 _ESSAY = {"responseformat": "plain", "responserequired": "1", "responsefieldlines": "10", "attachments": "0"}
 _IN_ANSWER = str.maketrans({"}": r"\}", "#": r"\#"})
-_IN_FEEDBACK = str.maketrans({"#": r"\#"} | {sign: f"&#{ord(sign)};" for sign in "{}~\\"})
+_IN_FEEDBACK = _IN_ANSWER | {ord(sign): f"&#{ord(sign)};" for sign in "{~\\"}
 
 
 def export(problem: Problem, issued: Issued | None, count: int) -> Export:

@@ -18,7 +18,7 @@ _NAME_FILES = ("data", "test", "file")
 
 
 def pack(problem: Problem, issued: Issued | None) -> dict[str, str | bytes]:
-    """One YAML file that holds every problem, the data beside it, and the record of what was issued."""
+    """One `.yaml` to load, a `.yml` for each problem that it sets, their data, and what was issued."""
     places: dict[Path, str] = {}
 
     def moved(typed: Any, folder: Path, under: str = "") -> Any:
@@ -32,16 +32,20 @@ def pack(problem: Problem, issued: Issued | None) -> dict[str, str | bytes]:
             return places.setdefault(path, f"data/{len(places)}/{path.name}")
         return typed
 
+    files: dict[str, str | bytes] = {}
     keys = moved({key: x for key, x in problem.origin.keys.items() if key != "problems"}, problem.origin.folder)
-    for member in problem.members:
+    for number, member in enumerate(problem.members):
         if member.problem is not problem:
+            name, source = f"{number}.yml", member.problem.origin
+            files[name] = yaml.safe_dump(moved(dict(source.keys), source.folder), sort_keys=False)
+            marking = member.marking.model_dump(exclude_none=True) if member.marking else ""
             keys.setdefault("problems", {})[member.name] = {
-                "problem": moved(dict(member.problem.origin.keys), member.problem.origin.folder),
+                "file": name,
                 "points": member.points or "",
-                "marking": member.marking.model_dump(exclude_none=True) if member.marking else "",
+                "marking": marking,
             }
     stem = problem.origin.file.stem if problem.origin.file else "problem"
-    files: dict[str, str | bytes] = {f"{stem}.yaml": yaml.safe_dump(keys, sort_keys=False)}
+    files[f"{stem}.yaml"] = yaml.safe_dump(keys, sort_keys=False)
     if issued:
         folders = {member.name: member.problem.origin.folder for member in problem.members}
         students = {

@@ -18,4 +18,4 @@ fi
 
 # A package that cannot mark should fail now, and not at a student's submission.
 cd "$root/source/lib"
-"$root/venv/bin/python" -E -m bayesym solve "$root"/source/problem/*.yaml --handout >/dev/null
+"$root/venv/bin/python" -E -m bayesym solve "$root"/source/problem/*.yaml --format json >/dev/null
