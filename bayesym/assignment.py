@@ -46,7 +46,8 @@ class Assignment(Problem):
         at = ("problems", name)
         with self.origin.blamed(at):
             if entry.problem is not None:
-                problem = from_source(self.origin.within(at, entry.problem))
+                nested = (*at, "problem")
+                problem = from_source(self.origin.within(nested if nested in self.origin.lines else at, entry.problem))
             else:
                 problem = read(find(entry.file or name, self.origin.folder))
             if isinstance(problem, Assignment):

@@ -103,11 +103,12 @@ class Solution:
         page: Callable[[Exercise, Board], Iterator[Block]],
         board: Board,
         subtitle: str = "",
-        end: Sequence[Block] = (),
+        advice: Sequence[Block] = (),
     ) -> Document:
         blocks: list[Block] = []
         if self.problem.kind == "assignment" and self.problem.text:
             blocks += pages.prose(self.exercises[-1], self.problem.model(), self.problem.text, ("text",))
+        blocks += advice
         for exercise in self.exercises:
             name, problem = exercise.member.name, exercise.problem
             if self.problem.kind == "assignment":
@@ -118,7 +119,7 @@ class Solution:
                 if problem.source and name and page is not pages.handout:
                     blocks.append(Paragraph(Styled("emphasis", f"Source: {problem.source}")))
             blocks += page(exercise, board)
-        return Document(self.title, [*blocks, *end], subtitle)
+        return Document(self.title, blocks, subtitle)
 
     def latex(self, digits: int | None = None, numbers: Numbers = "both") -> str:
         """The derivation as a whole LaTeX document. `bayesym.render.render` gives any document in any format."""
