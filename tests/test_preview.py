@@ -166,7 +166,7 @@ def test_a_student_is_marked_without_seeing_the_derivation(page, server):
     expect(page.locator(".box output strong")).to_have_text(["wrong, 0 of 1.", "correct, 1 of 1.", "correct, 1 of 1."])
     expect(page.locator("#derivation")).to_be_hidden()
     expect(page.locator("#another")).to_be_hidden()
-    page.click("summary")
+    page.click("#fold summary")
     expect(page.locator("#derivation .answer").first).to_be_visible()
 
 

@@ -34,6 +34,7 @@ class Draft:
 
     @cached_property
     def _vetted(self) -> dict[str, list[Variant]]:
+        solve(self.problem)  # gives an invalid file's error sooner than a pool does, and with its line
         pools = {member.name: Pool(member) for member in self.problem.members if member.problem.vary}
         return {name: [x.marker.exercise.problem.variant for x in pool.draw(1)] for name, pool in pools.items()}
 
@@ -54,6 +55,7 @@ class Draft:
             "derivation": fragment(solution.derivation(figures).blocks),
         }
 
+    @cached_property
     def findings(self) -> dict[str, Any]:
         return {"findings": markup.findings(check(self.problem, SURVEYED))}
 

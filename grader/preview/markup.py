@@ -30,9 +30,12 @@ def box(question: Question) -> str:
 
 
 def findings(found: Findings) -> str:
+    """The summary is folded away, since `require` can hint at an answer."""
     warnings = [f'<p class="notice warning">Warning: {_worded(warning)}</p>' for warning in found.warnings]
-    summary = " ".join(found.summary) or ("" if found.faults or warnings else "`check` finds no fault.")
-    return "\n".join([*map(error, found.faults), *warnings, f'<p class="summary">{_worded(summary)}</p>'])
+    lines = "".join(f"<p>{_worded(line)}</p>" for line in found.summary or ["The file is valid."])
+    verdict = "failed" if found.faults else "passed"
+    summary = f'<details class="summary"><summary>The check {verdict}</summary>{lines}</details>'
+    return "\n".join([*map(error, found.faults), *warnings, summary])
 
 
 def error(fault: InputError) -> str:

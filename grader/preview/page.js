@@ -59,12 +59,13 @@ async function mark() {
   }
 }
 
-// Vetting variants takes longest, so the findings follow the page.
 async function refresh() {
   if ((await call("version")).version === version || !(await show())) return;
   element("findings").innerHTML = '<p class="summary">Checking…</p>';
-  const reply = await call("findings");
-  element("findings").innerHTML = reply.error ?? reply.findings;
+  // Vetting variants takes longest, so nothing waits for it.
+  call("findings").then((reply) => {
+    if (reply.version === version) element("findings").innerHTML = reply.error ?? reply.findings;
+  }, () => (version = null));
 }
 
 element("answers").addEventListener("input", ({ target }) => {
@@ -81,7 +82,7 @@ element("another").addEventListener("click", async ({ target }) => {
   target.disabled = true;
   await enqueue(async () => {
     turn += 1;
-    isMarked = document.querySelector("details").open = false;
+    isMarked = element("fold").open = false;
     typed.clear();
     await show();
   });

@@ -36,13 +36,13 @@ class Call(BaseModel):
 _CALLS: dict[str, Callable[[Draft, Call], dict[str, Any]]] = {
     "/version": lambda draft, call: {},
     "/view": lambda draft, call: draft.view(call.turn),
-    "/findings": lambda draft, call: draft.findings(),
+    "/findings": lambda draft, call: draft.findings,
     "/marks": lambda draft, call: draft.marks(call.turn, call.answers),
 }
 
 
 class Server(ThreadingTCPServer):
-    """A thread for each connection, since browsers hold idle ones open, but one call at a time."""
+    """Calls take turns, except that `check`, which can be slow, holds up no other."""
 
     allow_reuse_address = daemon_threads = True
 
@@ -52,7 +52,8 @@ class Server(ThreadingTCPServer):
         self.address = f"http://127.0.0.1:{port}/"
         self.hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
         self.nonce = secrets.token_urlsafe()
-        self._draft, self._lock = Draft(path), Lock()
+        self._draft = Draft(path)
+        self._locks = dict.fromkeys(_CALLS, Lock()) | {"/findings": Lock()}
 
     def page(self) -> str:
         page, style, script = (
@@ -61,17 +62,16 @@ class Server(ThreadingTCPServer):
         return Template(page).substitute(style=STYLE + style, script=script, nonce=self.nonce)
 
     def answer(self, name: str, call: Call) -> dict[str, Any]:
-        with self._lock:
-            if self._draft.watch.is_stale:
-                self._draft = Draft(self._draft.path)
+        with self._locks[name]:
+            draft = self._draft = Draft(self._draft.path) if self._draft.watch.is_stale else self._draft
             try:
-                reply = _CALLS[name](self._draft, call)
+                reply = _CALLS[name](draft, call)
             except InputError as error:
                 reply = {"error": markup.error(error)}
             except Exception as fault:  # ours, and the next save may well avoid it
                 traceback.print_exc()
                 reply = {"error": markup.error(InputError(f"A fault in bayesym, not in your file: {fault!r}"))}
-            return reply | {"version": self._draft.watch.version}
+        return reply | {"version": draft.watch.version}
 
 
 class _Handler(BaseHTTPRequestHandler):
