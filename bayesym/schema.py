@@ -6,6 +6,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core.core_schema import WithDefaultSchema
 
 from bayesym.assignment import Assignment, Entry
+from bayesym.fields import Keys
 from bayesym.kinds import KINDS
 from bayesym.loading import problem_class
 from bayesym.problem import Problem
@@ -26,8 +27,9 @@ class _Generator(GenerateJsonSchema):
 
 def schema() -> JsonSchemaValue:
     classes = {kind: problem_class(kind) for kind in KINDS}
+    models: list[type[Keys]] = [*classes.values(), Entry]
     _, generated = models_json_schema(
-        [(model, "validation") for model in (*classes.values(), Entry)],
+        [(model, "validation") for model in models],
         ref_template="#/definitions/{model}",
         schema_generator=_Generator,
     )
