@@ -55,15 +55,23 @@ def _allows(givens: Sequence[Quantity], symbol: sympy.Symbol, point: sympy.Expr)
     return True
 
 
-def _roots(expression: sympy.Expr, symbol: sympy.Symbol) -> list[sympy.Expr]:
-    """Where a rational function is zero. Raises `PolynomialError` for any other."""
+def _numerator(expression: sympy.Expr, symbol: sympy.Symbol) -> sympy.Poly:
+    """Raises `PolynomialError` unless the expression is a rational function of modest degree."""
     top = sympy.numer(sympy.together(expression))
     if any(power.exp.is_Rational and abs(power.exp) > MAX_DEGREE for power in top.atoms(sympy.Pow)):
         raise sympy.PolynomialError
-    top = sympy.Poly(top, symbol)
-    if top.degree() > MAX_DEGREE or not (top.domain.is_ZZ or top.domain.is_QQ):
+    return sympy.Poly(top, symbol)
+
+
+def _roots(expression: sympy.Expr, symbol: sympy.Symbol) -> list[sympy.Expr]:
+    """Where a rational function is zero. Raises `PolynomialError` for any that cannot be solved exactly."""
+    top = _numerator(expression, symbol)
+    is_plain = top.domain.is_ZZ or top.domain.is_QQ
+    if top.degree() > (MAX_DEGREE if is_plain else 2):
         raise sympy.PolynomialError
-    return list(dict.fromkeys(top.real_roots())) if top.degree() > 0 else []
+    if top.degree() <= 0:
+        return []
+    return list(dict.fromkeys(top.real_roots() if is_plain else map(sympy.factor, sympy.solve(top, symbol))))
 
 
 def regions(choice: Quantity) -> list[Region]:
@@ -76,7 +84,8 @@ def regions(choice: Quantity) -> list[Region]:
     edges = [given.value - end for given in givens for end in (0, 1)]
     crossings = [a - b for n, a in enumerate(scores) for b in scores[:n]]
     try:
-        cuts = sorted({root for edge in edges + crossings for root in _roots(edge, symbol)}, key=values.digits)
+        roots = {root for edge in edges + crossings for root in _roots(edge, symbol)}
+        cuts = sorted((root for root in roots if root.is_real), key=values.digits)
     except sympy.PolynomialError:
         return []
     found: list[Region] = []
@@ -119,16 +128,15 @@ def solve_for(symbol: sympy.Symbol, left: Quantity, right: Quantity) -> sympy.Ex
     try:
         roots = _roots(gap, symbol)
     except sympy.PolynomialError:
-        top = sympy.numer(gap).as_poly(symbol)
-        if top is None or top.degree() > 2:
-            raise InputError(f"`where` is too hard to solve exactly for `{symbol}`: use a simpler equation.") from None
-        roots = [sympy.factor(root) for root in sympy.solve(top, symbol)]
+        raise InputError(f"`where` is too hard to solve exactly for `{symbol}`: use a simpler equation.") from None
     steps = ancestry([left, right])
     divisors = [step.value for step in steps if step.role == "evidence"] + [sympy.denom(gap)]
     valid = [
         root
         for root in roots
-        if _allows(_bounded(steps), symbol, root) and all(x.xreplace({symbol: root}) != 0 for x in divisors)
+        if root.is_real is not False
+        and _allows(_bounded(steps), symbol, root)
+        and all(x.xreplace({symbol: root}) != 0 for x in divisors)
     ]
     if len(valid) != 1:
         shown = ", ".join(map(_brief, valid))

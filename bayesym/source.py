@@ -64,7 +64,7 @@ def from_python(value: Any) -> Any:
 
 
 def read_source(path: Path) -> Source:
-    text = read_text(path, MAX_MEGABYTES)
+    text = read_text(path, MAX_MEGABYTES).replace("\xa0", " ")
     builder = _Builder(yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
     try:
         documents = [builder.build(next(builder.events), ()) for _ in builder.documents()]
@@ -88,7 +88,9 @@ def _explained(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError
     mark = (error.context_mark if open_ended else None) or error.problem_mark
     line = mark.line + 1 if mark else 1
     typed = [*text.splitlines(), ""][min(line, len(text.splitlines()) + 1) - 1]
-    if {"\t", "\xa0"} & set(typed[: len(typed) - len(typed.lstrip())]):
+    if typed.startswith("```"):
+        fix = "Remove the ``` lines around the problem"
+    elif typed.lstrip(" ").startswith("\t"):
         fix = "Indent with plain spaces, not tabs"
     elif typed.count("{") + typed.count("[") > typed.count("}") + typed.count("]"):
         fix = "Close the bracket"

@@ -52,8 +52,19 @@ def is_missing(cell: str) -> bool:
     return cell.strip() in ("", "?")
 
 
+def slips(name: str, values: Labels) -> Iterator[str]:
+    """Warnings of values that were probably not meant as such."""
+    for value in values:
+        if fold(value) in ("n/a", "#n/a", "na", "nan", "null"):
+            yield f"`{value}` is counted as a value of `{name}`. If it is missing, write `?`; if not, declare it."
+        elif (bare := value.rstrip(".,;")) != value and values.get(bare):
+            yield f"`{value}` and `{bare}` are counted as two values of `{name}`. Correct one, or declare both."
+
+
 def as_number(cell: str) -> Fraction | None:
-    """A number, a fraction or a negative. Arithmetic is none of these: in a table, 10-20 is a range."""
+    """A number, a fraction or a negative. Arithmetic is none of these: in a table, 10-20 is a range and (5) a debt."""
+    if "(" in cell:
+        return None
     try:
         syntax = notation.parse(cell.strip())
         return notation.evaluate(syntax) if isinstance(syntax, notation.Number) or givens.written(syntax) else None

@@ -21,7 +21,7 @@ from bayesym.givens import count, reading
 from bayesym.graph import Formula, Quantity, Sort
 from bayesym.kinds import gaussian, naive_bayes_outline
 from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing, fraction
-from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, is_missing, open_data
+from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, is_missing, open_data, slips
 from bayesym.kinds.priors import PriorKeys, Priors
 from bayesym.kinds.tally import Tally, tally
 from bayesym.labels import Labels, fold
@@ -107,6 +107,9 @@ class NaiveBayes(Classifier):
         self.tally = tally(data, self.target, columns, self.numeric, self.weight, tuple(declared.items()))
         self.hypotheses, self.cases = self.tally.classes, self.tally.cases
         self.values = {a: self.tally.values.get(a, Labels((), "")) for a in names}
+        for name, found in {data.columns[self.target]: self.hypotheses, **self.tally.values}.items():
+            if name not in declared and name not in (data.declared or ()):
+                self.warnings += slips(name, found)
         if self.tally.unlabelled:
             self.warnings.append(f"{self.tally.unlabelled:,} of the rows have no class, and are left out.")
 

@@ -271,7 +271,8 @@ class TextClassifier(Classifier):
         yield self.prior_step()
         yield Step.of([self.factor(word, c) for c in classes for word in self.query], after=self.zero_counts())
         if self.counts_absence:
-            yield Step.of([self.absence(c) for c in classes])
+            alike = Paragraph("Absent words with the same count have the same factor, so one stands for them all.")
+            yield Step.of([self.absence(c) for c in classes], [alike] * (len(self.corpus.vocabulary) > MOST_WORDS))
         yield from self.closing_steps(board, "For this document, ", in_logs=True)
 
     def _count_table(self) -> Iterator[Block]:
