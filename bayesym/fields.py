@@ -46,6 +46,7 @@ class Keys(BaseModel):
             if key_name(key) not in known or key_name(key) in named:
                 own_first = sorted(known, key=lambda name: name not in inspect.get_annotations(cls))
                 fix = "it is repeated; remove one." if key_name(key) in named else suggestion(key, own_first)
+                fix += " If it is the rest of a value that holds a comma, put quotes around that." * (value == "")
                 raise PydanticCustomError("key", "{fix}", {"key": key, "fix": fix})
             named[key_name(key)] = value
         return {key: value for key, value in named.items() if value != ""}

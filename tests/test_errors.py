@@ -80,6 +80,7 @@ FAULTS = [
     (asking("postrior(gold)"), 7, "did you mean `posterior`?"),
     (asking("posterior"), 7, "`posterior(hypothesis)`"),
     (asking("{ask: P(gold, yes)}"), 7, "quotes"),
+    (asking("{ask: map, text: Buy, or not}"), 7, "holds a comma"),
     (asking("*"), 7, "quotes"),
     (asking("P( | yes)"), 7, "names nothing"),
     (asking("map + 1"), 7, "is a label"),

@@ -26,6 +26,7 @@ def labelled(*labels, event="seen"):
     [
         ("P(gold)", "1/100"),
         ("P(not gold)", "99/100"),
+        ("P(gold or junk | yes)", "1"),
         ("P(yes)", "0.0494"),
         ("P(D)", "0.0494"),
         ("P(not yes)", "0.9506"),

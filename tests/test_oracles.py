@@ -64,7 +64,7 @@ def test_updates_predictions_and_decisions_equal_leas_exactly(seed):
 
     data = [trial(event) == happened for event, happened in seen]
     posterior = {h: hypothesis.given(*data).p(h) for h in weights}
-    risk = {action: hypothesis.map(loss[action].get).given(*data).mean() for action in loss}
+    risk = {action: sum(loss[action][h] * posterior[h] for h in weights) for action in loss}
     assert {h: solution[f"posterior({h})"] for h in weights} == posterior
     assert solution["map"] == greatest(posterior)
     assert solution["predictive(a)"] == trial("a").given(*data).p(True)

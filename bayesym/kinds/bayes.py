@@ -195,6 +195,9 @@ class Bayes(BayesTable):
                 if all(self.factor(event, h).value + self.factor(other, h).value == 1 for h in self.hypotheses):
                     yield difference(1, self.predictive(other))
 
+    def stages(self) -> Sequence[Model]:
+        return [self.observing(self.observed[:n]) for n in range(1, min(len(self.observed), 6))]
+
     def introduction(self) -> Text:
         return ["The hypotheses are ", listing(self.hypotheses), ". Exactly one of them holds."]
 

@@ -257,11 +257,13 @@ class BayesTable(Model):
         return True
 
     def _about(self, event: str) -> list[str]:
-        """The hypotheses that an event names: one, or after `not` all the others."""
+        """The hypotheses that an event names: one, several with `or`, or after `not` all the others."""
         if (h := self.is_hypothesis(event)) is not None:
             return [h]
-        h = self.is_hypothesis(negated(event) or event)
-        return [] if h is None else self.others(h)
+        if (h := self.is_hypothesis(negated(event) or event)) is not None:
+            return self.others(h)
+        either = {self.is_hypothesis(each) for each in re.split(r"\sor\s|[∪∨]", event)}
+        return [] if None in either else [h for h in self.hypotheses if h in either]
 
     def _is_posterior(self, left: Sequence[str], right: Sequence[str]) -> bool:
         """Whether P(a | b) can only be a posterior, though b also names a hypothesis."""
