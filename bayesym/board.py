@@ -87,6 +87,8 @@ class Board:
 
     def given(self, quantity: Quantity) -> Math:
         """For a handout: exactly, never rounded."""
+        if quantity.typed and quantity.formula is not None:
+            return lay_out(quantity.formula, self.given)
         return quantity.written or Board().exact(quantity) or by_name(quantity.value)
 
     def result(self, quantity: Quantity) -> Math:
@@ -102,16 +104,18 @@ class Board:
         reason = quantity.reason if reason is None else reason
         chain = self._working(quantity) if quantity.formula is not None else []
         results = [] if isinstance(quantity.value, Undefined) else self.results(quantity)
+        exactly = []
         if chain and chain[-1][0] == "≈" and quantity.value != 0:
-            results = [("≈", form) for _, form in results]
+            exactly = [Line(quantity.label, *results[0], "exactly")] * (len(results) > 1)
+            results = [("≈", form) for _, form in results[-1:]]
         chain = _distinct([*chain, *results])
         rule = quantity.rule or (quantity.label if quantity.formula is None else by_name(quantity.formula))
         if isinstance(quantity.value, Undefined):
             chain = [*chain, ("⇒", Word("undefined"))] if chain else [("=", Word("undefined"))]
         first = Line(quantity.label, chain[0][0], row(chain[0][1], _chained(chain[1:])), reason)
         if not with_rule or row(rule) in (row(quantity.label), row(chain[0][1])):
-            return [first]
-        return [Line(quantity.label, "=", rule, reason), Line(None, first.relation, first.right)]
+            return [first, *exactly]
+        return [Line(quantity.label, "=", rule, reason), Line(None, first.relation, first.right), *exactly]
 
     def _working(self, quantity: Quantity) -> list[tuple[str, Math]]:
         forms = {source: self.put_in(source) for source in elided(list(quantity.inputs), None) if source is not None}

@@ -14,6 +14,7 @@ from bayesym.notation import Name, Number, Operation, Syntax
 from bayesym.problem import Problem
 from bayesym.values import Undefined
 
+MAX_DEGREE = 30
 _CONSTANTS = {"π": sympy.pi, "e": sympy.E}
 _BUILDERS: dict[str, Callable[..., Formula]] = {
     "+": formulas.total,
@@ -80,7 +81,17 @@ def formula(syntax: Syntax, named: Callable[[str], Quantity]) -> Formula:
             raise InputError(f"`{leaf.text}` is a label, so it cannot be used in arithmetic.")
         return Fraction(1, 3) if isinstance(quantity.value, Undefined) else values.rational(quantity.value)
 
+    def degree(node: Syntax) -> Fraction:
+        if not isinstance(node, Operation):
+            return Fraction(isinstance(node, Name) and values.is_symbolic(named(node.text).value))
+        degrees = [degree(operand) for operand in node.operands]
+        if node.sign == "^":
+            return degrees[0] * abs(notation.evaluate(node.operands[1], number)) + degrees[1]
+        return sum(degrees, Fraction()) if node.sign == "*" else max(degrees)
+
     notation.evaluate(syntax, number)
+    if degree(syntax) > MAX_DEGREE:
+        raise notation.NotationError(f"it raises symbols past the limit of degree {MAX_DEGREE}")
     return build(syntax)
 
 

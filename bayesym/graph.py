@@ -94,6 +94,18 @@ class Quantity(sympy.Symbol):
     def _hashable_content(self) -> tuple[object, ...]:
         return self._identity
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._identity)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Quantity) and self._hash == other._hash and self._identity == other._identity
+        )
+
     def __repr__(self) -> str:
         return f"{self.role}({', '.join(self.subject)})" if self.subject else self.role
 
@@ -125,10 +137,14 @@ class Quantity(sympy.Symbol):
         return sympy.factor(value) if values.is_symbolic(value) else value
 
     @cached_property
+    def rationally(self) -> Evaluator:
+        return (lambda _: self.ratio) if self.formula is None else evaluator(self.formula, rationally)
+
+    @cached_property
     def number(self) -> Fraction | Choice:
         """The same as a plain rational, which is far quicker. Raises `ArithmeticError` if it is undefined."""
         if self.formula is not None:
-            return reduced(evaluator(self.formula, rationally)({source: source.ratio for source in self.inputs}))
+            return reduced(self.rationally({source: source.ratio for source in self.inputs}))
         if isinstance(self.value, Undefined):
             raise ArithmeticError
         return self.value if isinstance(self.value, Choice) else values.rational(self.value)
@@ -223,7 +239,13 @@ def inputs(formula: Formula) -> tuple[Quantity, ...]:
     """The quantities in a formula, in the order written."""
     if isinstance(formula, Quantity):
         return (formula,)
-    return tuple(dict.fromkeys(source for operand in formula.args for source in inputs(operand)))
+    found, waiting = {}, list(formula.args[::-1])
+    while waiting:
+        if isinstance(node := waiting.pop(), Quantity):
+            found[node] = True
+        else:
+            waiting += node.args[::-1]
+    return tuple(found)
 
 
 def ancestry(targets: Iterable[Quantity], rewrite: Rewrite | None = None) -> list[Quantity]:

@@ -113,6 +113,10 @@ class Model:
         """Other valid formulas for a quantity, perhaps from the models of earlier parts."""
         yield from ()
 
+    def stages(self) -> Sequence[Model]:
+        """The same problem after each earlier observation, for those who update one at a time."""
+        return ()
+
     def introduction(self) -> Text:
         """The opening of the statement, where the author wrote none."""
         return ""

@@ -123,6 +123,7 @@ class _Layout(Printer):
         if isinstance(first, Script) and len(base.items) == 1 and first.sup is None:
             return Script(first.base, first.sub, self._print(raised.exp))
         simple = len(base.items) == 1 and isinstance(first, Letter | Digits | Word | Brackets)
+        simple &= not (isinstance(first, Digits) and first.text.endswith("%"))
         called = len(base.items) == 2 and first == Letter("P")
         return Script(base if simple or called else Brackets(base), sup=self._print(raised.exp))
 

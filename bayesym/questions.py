@@ -96,7 +96,7 @@ def _resolve(model: Model, prefix: str, part_id: str, part: Part, marking: Marki
         key = _solved(quantity, equation, model) if equation else quantity
         if model.problem.symbols and key.sort is Sort.CHOICE and isinstance(key.value, Undefined):
             raise InputError(f"`{name}` has no one answer, as {key.value.reason}. Ask for a symbol, with `where`.")
-        if quantity.written and values.is_symbolic(key.value) and name in model.problem.symbols:
+        if name in model.problem.symbols and not equation:
             raise InputError(f"asking for `{name}` needs `where`, an equation that fixes it.")
         if part.working and (key.formula is None or part.options):
             raise InputError(

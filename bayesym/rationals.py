@@ -20,10 +20,14 @@ def precision(figures: int, rounding: str = ROUND_HALF_UP) -> decimal.Context:
 
 
 _WORKING = precision(WORKING_FIGURES, ROUND_05UP)  # this mode keeps a later, shorter rounding exact
+_HUGE = 2**10_000
 
 
 def digits(number: Fraction) -> Decimal:
-    return _WORKING.divide(*number.as_integer_ratio())
+    top, bottom = number.as_integer_ratio()
+    if bottom > _HUGE and (spare := min(top.bit_length(), bottom.bit_length()) - 1_000) > 0:
+        top, bottom = top >> spare, bottom >> spare  # these bits are far past the last figure, and slow to divide
+    return _WORKING.divide(top, bottom)
 
 
 def from_digits(number: Decimal) -> Fraction:

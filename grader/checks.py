@@ -31,7 +31,7 @@ def check(problem: Problem, surveyed: int = MOST_SURVEYED) -> Findings:
         if not exercise.problem.vary:
             findings.warnings += fairness.warnings(Marker(exercise))
             continue
-        pool = Pool(exercise.member, getattr(problem, "seed", "")).survey(surveyed)
+        pool = Pool(exercise.member, getattr(problem, "seed", ""), surveyed=surveyed).survey(surveyed)
         findings.summary.append(f"{exercise.member.name}: {' '.join(pool.report())}")
         findings.warnings += (f"{exercise.member.name}: {warning}" for warning in pool.warnings())
         if not pool.usable:

@@ -10,13 +10,19 @@ from bayesym.labels import Labels, fold
 from bayesym.notation import NotationError
 from grader.reading import NEGATION, TIE, UNDEFINED
 
-_SIGN_WORDS = {"+": ("plus", "positive", "pos"), "-": ("minus", "negative", "neg")}
-_ALL = re.compile(r"(?i)\b(?:both|either|all of them|equal|same)\b")
+_ALSO = {"+": ("plus", "positive", "pos"), "-": ("minus", "negative", "neg")}
+_INITIALS = {"y": "yes", "n": "no", "t": "true", "f": "false"}
+_EQUAL = re.compile(r"(?i)\b(?:both|either|equal|same)\b")
+_ALL = re.compile(r"(?i)\ball\b|\b(?:three|four|five|[3-9])[- ]way")
+_AFTER_NO = "is|was|wins|has|with|because|since|as|or|and|given|so|i|we|you|it|they|there|the|that|do|don|does|should"
+"""After any other word, `no` is not a label: no idea, no doubt."""
 _BECAUSE = re.compile(r"(?i)\b(?:because|since|as|with|despite|although|even though|given)\b|\(")
 _CONCLUSION = re.compile(r"(?i)\b(?:so|therefore|thus|hence)\b|⇒|∴")
+_HEDGE = re.compile(r"(?i)\b(?:or|and|wait|actually|rather|maybe|perhaps|instead|too|also|could|might)\b")
 _REFERENCE = re.compile(r"(?i)\b(?:P|Pr|posterior|joint|prior|likelihood|E) ?[(\[][^()]*[)\]]")
 _REJECTED = r"(?i:\b(?:not|than|instead of|over|beats)\b(?: (?:a|an|the|class))?|>) *\0\d+\0"
-_DENIED = re.compile(rf"(?i)\b(?:{NEGATION}|less|least|unlikely|non|lower|smaller|no way)\b|[<≤≠¬]|(?<!\w)!")
+_DOUBTS = r"reject\w*|rule[sd]? out|doubt|impossible|opposite|exclud\w+|eliminat\w+|or (?:\w+er|more|above|below)"
+_DENIED = re.compile(rf"(?i)\b(?:{NEGATION}|less|least|unlikely|non|lower|smaller|no|{_DOUBTS})\b|[<≤≠¬]|[!≈]\0\d")
 
 
 class Chosen(NamedTuple):
@@ -40,25 +46,24 @@ class ChoiceReader:
         """Each way of typing a text within a phrase, with the texts that it could be."""
         spellings: dict[str, set[str]] = {}
         for text in self.texts:
-            for spelling in (_squeezed(notation.respell(text)), *_SIGN_WORDS.get(text, ())):
+            for spelling in (_squeezed(notation.respell(text)), *_ALSO.get(text, ())):
                 spellings.setdefault(spelling, set()).add(text)
         return spellings
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         def pattern(spelling: str) -> str:
-            gaps = r"[\s_{}]*".join(map(re.escape, spelling)) if len(spelling) > 1 else re.escape(spelling)
-            return (
-                rf"(?<![^\W_])(?<!\w['.]){gaps}(?![^\W_]|[.,]\d|'t)"
-                if spelling[-1].isalnum()
-                else rf"{gaps}(?![\d.]\d)"
-            )
+            gaps = r"[-\s_{}]*".join(map(re.escape, spelling)) if len(spelling) > 1 else re.escape(spelling)
+            if not spelling[-1].isalnum():
+                return rf"(?<!{re.escape(spelling[0])}){gaps}(?![\d.]\d|{re.escape(spelling[-1])})"
+            not_a_label = rf"| (?!(?:{_AFTER_NO})\b)[a-z]" if spelling == "no" else ""
+            return rf"(?<![^\W_])(?<!\w['.]){gaps}(?![^\W_]|[.,]\d|'t{not_a_label})"
 
         longest_first = sorted(filter(None, self._spellings), key=len, reverse=True)
         return re.compile("|".join(map(pattern, longest_first)), re.IGNORECASE)
 
     def read(self, text: str) -> Chosen:
-        if (exact := self.texts.get(text)) is not None:
+        if (exact := self.texts.get(text) or self.texts.get(_INITIALS.get(text.lower(), ""))) is not None:
             return Chosen((self.meanings[exact],))
         if len(text) > notation.MAX_LENGTH:
             raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
@@ -66,6 +71,7 @@ class ChoiceReader:
         if not self.texts:
             return self._worded(text) or _conjunctions(text)
         found: list[str] = []
+        text = re.sub(r"(?i)\bhypothesis ?(\d+)", lambda x: self.texts.get(f"h{x[1]}") or x[0], text)
 
         def hide(match: re.Match[str]) -> str:
             found.append(match[0])
@@ -84,6 +90,8 @@ class ChoiceReader:
             named = [text for text in named if text not in ("a", "I", "-")] or named
         labels = tuple(dict.fromkeys(self._meaning(text) for text in named))
         if not labels:
+            if _ALL.search(clause) and not _DENIED.search(clause):
+                return Chosen(tuple(dict.fromkeys(self.meanings.values())), "tie")
             if worded := self._worded(text):
                 return worded
             raise NotationError(f"it names none of {', '.join(self.texts[:12])}")
@@ -100,7 +108,7 @@ class ChoiceReader:
         return self.meanings[next(iter(texts))]
 
     def _worded(self, text: str) -> Chosen | None:
-        word = UNDEFINED.search(text) or TIE.search(text) or _ALL.search(text)
+        word = UNDEFINED.search(text) or TIE.search(text) or _EQUAL.search(text)
         if word is None or re.search(rf"(?i)\b(?:{NEGATION}|no)\b", text[: word.start()]):
             return None
         return Chosen(word="undefined" if word.re is UNDEFINED else "tie")
@@ -114,12 +122,13 @@ def _deciding_clause(marked: str) -> str:
         clause = claim
     if "\0" in (result := clause.rpartition("=")[2]) and re.search(r"(?i)max|min|map|ml", clause):
         clause = result
-    opening = re.match(r"\W*?\0\d+\0 *[,.:;!-] ([^\0]*)$", clause)
-    return clause[: opening.start(1)] if opening else clause
+    opening = re.match(r"\W*?\0\d+\0 *[,.:;!-] (.*)$", clause)
+    is_remark = opening and ("\0" not in opening[1] or (len(opening[1].split()) > 3 and not _HEDGE.search(opening[1])))
+    return clause[: opening.start(1)] if opening and is_remark else clause
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\s_{}]", "", fold(text))
+    return re.sub(r"[\s_{}]|(?<=\w)-(?=\w)", "", fold(text))
 
 
 def _conjunctions(text: str) -> Chosen:

@@ -30,6 +30,11 @@ class Result:
     notes: Sequence[str] = ()
     """What the instructor should look at, beyond the marks' own reasons for review."""
 
+    @property
+    def is_unknown(self) -> bool:
+        """Whether an answer waits because we cannot tell which variant it is for."""
+        return any(id not in self.markers for id in self.marks.pending)
+
     def json(self) -> dict[str, object]:
         return {"id": self.student.id, **self.marks.json(), **({"notes": list(self.notes)} if self.notes else {})}
 

@@ -57,7 +57,7 @@ def _number(given: Quantity) -> Fraction:
 
 def _earns(scheme: Scheme, mistaken: Mistaken, figures: int | None) -> bool:
     """Whether the mistake's value earns full marks, written exactly or to so many figures."""
-    if mistaken.target is None:
+    if not (mistaken.target and scheme.target and rationals.within(mistaken.target.number, scheme.target.number, 6)):
         return False
     value = mistaken.target.number
     if figures and not scheme.is_exact:

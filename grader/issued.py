@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from bayesym import InputError, givens, notation
 from bayesym.files import read_bytes, read_text, write_whole
@@ -26,7 +26,7 @@ _ASKING = ("ask", "changes", "where", "options", "answer")
 class Recipient(BaseModel):
     name: str = ""
     identifiers: dict[str, str] = {}
-    file: str = ""
+    file: str = Field(default="", pattern=r"^([\w@+][\w@.+-]*)?$")
     """The stem of their handout, key and answer template."""
 
 
@@ -109,11 +109,20 @@ def fingerprints(problem: Problem) -> dict[str, str]:
     """Wording, points and marking options are left out: they may be edited freely."""
     keys = {key: value for key, value in problem.origin.keys.items() if key not in _PRESENTATION}
     keys["questions"] = {id: [getattr(part, key) for key in _ASKING] for id, part in problem.questions.items()}
-    for key in ("data", "test"):
-        if file := getattr(getattr(problem, key, None), "file", None):
-            lines = read_bytes(problem.origin.folder / file, MAX_MEGABYTES).splitlines()
-            keys[key] = hashlib.sha256(b"\n".join(lines)).hexdigest()
+    versions = {"": problem} | {
+        f" in {id}": problem.changed(x.changes) for id, x in problem.questions.items() if x.changes
+    }
+    for where, version in versions.items():
+        for key in ("data", "test"):
+            file = _file(version, key)
+            if file and not (where and file == _file(problem, key)):
+                lines = read_bytes(problem.origin.folder / file, MAX_MEGABYTES).splitlines()
+                keys[key + where] = hashlib.sha256(b"\n".join(lines)).hexdigest()
     return {key: digest(value) for key, value in keys.items()}
+
+
+def _file(problem: Problem, key: str) -> str | None:
+    return getattr(getattr(problem, key, None), "file", None)
 
 
 def stored(variant: Variant) -> dict[str, Any]:

@@ -134,7 +134,7 @@ class Issuer:
 
     def _save(self, name: str, suffix: str, contents: Sequence[str | bytes]) -> None:
         for recipient, content in zip(self.issued.roster.values(), contents, strict=True):
-            write_whole(self.folder / name / f"{file_stem(recipient.file, set())}{suffix}", content)
+            write_whole(self.folder / name / f"{recipient.file}{suffix}", content)
 
 
 def template(solution: Solution, owner: str = "") -> Iterator[str]:
@@ -147,9 +147,10 @@ def template(solution: Solution, owner: str = "") -> Iterator[str]:
     yield comment("Type each answer after its colon, as a fraction, a decimal, a percentage or a label.")
     for id, question in solution.questions.items():
         is_long = question.part.working or question.key is None
-        prompt = plain(pages.prompt(question)) or "See the handout."
+        text = "" if "{{" in question.part.text else question.part.text
+        options = f"Choose one: {' / '.join(question.options)}" * bool(question.options)
         yield ""
-        yield comment(f"Choose one: {' / '.join(question.options)}" if question.options else prompt)
+        yield comment(f"{text} {options or plain(pages.prompt(question))}".strip() or "See the handout.")
         name = id if re.fullmatch(r"\w[\w.=+ -]*", id) else "'" + id.replace("'", "''") + "'"
         yield f"{name}: |\n  " if is_long else f"{name}: "
     yield ""

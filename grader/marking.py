@@ -54,7 +54,13 @@ class Marker:
         for scheme in self._in_order():
             earlier = dict.fromkeys(x.scheme.key.model or x.scheme.question.model for x in self._followers.values())
             self._followers[scheme.question.id] = Follower(scheme, list(earlier))
+        self._answered = {id: self._twins(scheme.key) for id, scheme in self.schemes.items()}
         self._judged: dict[str, dict[str, Judged]] = {id: {} for id in self.schemes}
+
+    def _twins(self, key: Quantity) -> list[Quantity]:
+        """The key and, if it is arithmetic that an author wrote, any step of another question with its formula."""
+        steps = (x for scheme in self.schemes.values() for x in scheme.steps if key.model is None and key.formula)
+        return list(dict.fromkeys([key, *(step for step in steps if step.formula == key.formula)]))
 
     def _in_order(self) -> list[Scheme]:
         """As asked, but with each after the questions that it rests on, and with choices last."""
@@ -81,7 +87,8 @@ class Marker:
             elif written is not None and (mark.verdict != "wrong" or mark.mistakes or mark.score):
                 is_anchored = is_anchored or scheme.key.model is not None or scheme.key.formula is not None
             if written is not None and meant is not None and (scheme.is_formula or is_possible(scheme.key, written)):
-                own[scheme.key] = Own(written, meant, is_right, id)
+                for quantity in self._answered[id]:
+                    own[quantity] = Own(written, meant, is_right, id)
         for id in () if is_anchored else followed:
             halved = " It earns half, since none of your numbers for this problem can be traced to it."
             marks[id] = marks[id]._replace(score=marks[id].score / 2, feedback=marks[id].feedback + halved)

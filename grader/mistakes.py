@@ -4,13 +4,13 @@ To add one, write its formula as a function of the model and the subject, and na
 model that it needs. A model that lacks them is passed over, so nothing here asks what kind a problem is.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bayesym import InputError
 from bayesym.formulas import difference, log, power, product, ratio, total
-from bayesym.graph import Formula, Quantity, Rewrite, Sort, ancestry
+from bayesym.graph import Formula, Quantity, Rewrite, Sort
 
 Model = Any
 """Any model that has what the mistake needs."""
@@ -27,14 +27,14 @@ class Mistake:
     make: Callable[..., Any]
     sways_choices: bool = False
 
-    def rewrites(self, target: Quantity) -> Iterator[Rewrite]:
-        """Each way of making this mistake on the way to a target."""
+    def rewrites(self, target: Quantity, route: Sequence[Quantity]) -> Iterator[Rewrite]:
+        """Each way of making this mistake on the route to a target."""
         if target.sort is Sort.CHOICE and not (self.sways_choices or self.role in (None, target.role)):
             return
         if self.role is None:
             steps = [target] if target.model else [step for step in target.inputs if step.model]
         else:
-            steps = [step for step in ancestry([target]) if step.role == self.role]
+            steps = [step for step in route if step.role == self.role]
         steps = [step for step in steps if all(hasattr(step.model, need) for need in self.needs)]
         try:
             made = [self._made(step) for step in steps]

@@ -48,7 +48,8 @@ def apply(path: Path, results: Sequence[Result]) -> Iterator[str]:
     directory, by_id = Directory(x.student for x in results), {x.student.id: x for x in results}
     ids = Labels((id for result in results for id in result.marks), "question")
     decided: dict[tuple[bool, str, str], Override] = {}
-    for row in sorted(read_overrides(path), key=lambda row: row.student != EVERYONE):
+    decisions = (row for row in read_overrides(path) if row.question or row.score)
+    for row in sorted(decisions, key=lambda row: row.student != EVERYONE):
         try:
             question = ids.find(row.question)
             if row.student == EVERYONE:

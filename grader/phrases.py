@@ -43,19 +43,20 @@ _IDIOMS: Rules = [
     (r"(?i)(?<=\d) of(?: the| every)? (?=\d)", " of "),
     (r"(?i)\b(?:is equal to|equals)\b", "="),
     (r"(?i)(^|[=≈:]|\bis|\babout) *(?:negative|minus) +(?=[\d.])", r"\1 -"),
-    (r"(?<=\d)ish\b", ""),
+    (r"(?<=\d)ish\b|(?<=\d) ?(?:times|x)(?: (?:as|more) likely)?[ .]*$|(?<=\d)[.,]-$", ""),
     (r"(?<=[\u3040-\u9fff\uac00-\ud7af])(?=[\d.])|(?<=[\d%])(?=[\u3040-\u9fff\uac00-\ud7af])", " "),
 ]
 _WRAPPERS: Rules = [
     (r"(?:^|(?<=\s))(\*\*|__|\*)(?=\S)([^*]+?)(?<=\S)\1(?=[\s.,]|$)", r"\2"),
     (r"\b(?:Fraction|Rational)\((\d+), *(\d+)\)", r"(\1/\2)"),
-    (r"\b(?:np\.)?float(?:32|64)?\(", "("),
+    (r"\b(?:np\.)?(?:float(?:32|64)?|array|tensor)\(", "("),
+    (r"~~.*?~~|\\(?:[bx]?cancel|sout)\b", " not "),
     (r"(?i)^\s*(?:step +)?(?:\(?\d\d?\)|\d\d?[.:](?= +[^\s:])|\(e\)|[•▪]) +(?![-+*/^×=≈])", ""),
 ]
 
 
 class Link(NamedTuple):
-    """One item of a chain: arithmetic, or the words that name it, or the reason that it cannot be parsed."""
+    """One item of a chain: arithmetic, the words that name it, or why it cannot be parsed. Words may lead up to arithmetic."""
 
     relation: str
     syntax: Syntax | None = None
@@ -88,7 +89,8 @@ def split(text: str, symbols: Collection[str] = (), *, thousands: bool = False) 
         if maths:
             if not (relation and chains):
                 chains.append([])
-            chains[-1].append(_link(relation, run))
+            link = _link(relation, run)
+            chains[-1].append(link._replace(words=" ".join(words)) if link.syntax else link)
             relation, words = "", []
         elif text in RELATIONS or text == ":":
             if words and relation in ("", "⇒") and not _continues(chains, words):
@@ -156,7 +158,7 @@ def _arithmetic(tokens: Sequence[Token], symbols: Collection[str]) -> list[bool]
         if item == "-" and is_word(before) and is_word(after):
             return token.spaced or after.spaced
         if item.isalnum():
-            return not is_word(after) and after.item not in ("", ":", "-", *RELATIONS)
+            return not is_word(after) and after.item not in ("", ":", "-", *CLOSERS, *RELATIONS)
         return item in (*_OPERATORS, *OPENERS, *CLOSERS, "%", "√")
 
     maths = [belongs(padded[n - 2], *padded[n - 1 : n + 3]) for n in range(1, len(tokens) + 1)]

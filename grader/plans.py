@@ -17,36 +17,41 @@ class Plan:
     """The steps that lead to a target, in order. They stop at the quantities that will be `known`."""
 
     def __init__(self, target: Quantity, rewrite: Rewrite | None = None, known: Collection[Quantity] = ()) -> None:
-        self.target = target
+        self.target, self.rewrite = target, rewrite or {}
         self.steps: list[tuple[Quantity, Formula | None]] = []
         self.known: list[Quantity] = []
         """Those that it uses."""
         self._moved: dict[Quantity, bool] = {}
-        self._visit(target, rewrite or {}, known)
+        self._fixed: list[Quantity] = []
+        self._visit(target, known)
 
-    def _visit(self, quantity: Quantity, rewrite: Rewrite, known: Collection[Quantity]) -> bool:
+    def _visit(self, quantity: Quantity, known: Collection[Quantity]) -> bool:
         """Whether its value can differ from the key's."""
-        if quantity not in self._moved:
-            self._moved[quantity] = True
-            if quantity in known:
-                self.known.append(quantity)
-            else:
-                formula = rewrite.get(quantity, quantity.formula)
-                moved = [self._visit(source, rewrite, known) for source in (() if formula is None else inputs(formula))]
-                self._moved[quantity] = any(moved) or quantity in rewrite
-                self.steps.append((quantity, formula))
-        return self._moved[quantity]
+        if (moved := self._moved.get(quantity)) is not None:
+            return moved
+        moved = self._moved[quantity] = True
+        if quantity in known:
+            self.known.append(quantity)
+            return moved
+        formula = self.rewrite.get(quantity)
+        sources = quantity.inputs if formula is None else inputs(formula)
+        fixed = [source for source in sources if not self._visit(source, known)]
+        moved = self._moved[quantity] = formula is not None or len(fixed) < len(sources)
+        self._fixed += fixed * moved
+        self.steps.append((quantity, quantity.formula if formula is None else formula))
+        return moved
+
+    def _evaluator(self, step: Quantity) -> Evaluator:
+        return evaluator(self.rewrite[step], rationally) if step in self.rewrite else step.rationally
 
     @cached_property
     def _evaluators(self) -> list[tuple[Quantity, Evaluator]]:
-        return [(x, _given(x) if formula is None else evaluator(formula, rationally)) for x, formula in self.steps]
+        return [(step, self._evaluator(step)) for step, _ in self.steps]
 
     @cached_property
     def _moving(self) -> tuple[dict[Quantity, Ratio | Choice], list[tuple[Quantity, Evaluator]]]:
         """The values that are the key's own, and the steps that remain."""
-        steps = [(step, formula) for step, formula in self.steps if formula is not None and self._moved[step]]
-        fixed = {x: x.ratio for _, formula in steps for x in inputs(formula) if not self._moved[x]}
-        return fixed, [(step, evaluator(formula, rationally)) for step, formula in steps]
+        return {x: x.ratio for x in self._fixed}, [(x, self._evaluator(x)) for x, _ in self.steps if self._moved[x]]
 
     def run(self, known: Known | None = None, hooks: Mapping[Quantity, Hook] | None = None) -> Fraction | Choice | None:
         """The target's value, or None if it is undefined."""
@@ -70,10 +75,6 @@ class Plan:
             )
         except ArithmeticError:
             return None
-
-
-def _given(quantity: Quantity) -> Evaluator:
-    return lambda _: quantity.ratio
 
 
 def value_of(quantity: Quantity) -> Fraction | None:

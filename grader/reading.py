@@ -20,10 +20,11 @@ TIE = re.compile(r"(?i)\b(?:tie|tied|ties|a draw|equally (?:likely|probable|good
 NEGATION = r"not|\w+n't|cannot|never|neither|nor|except|wrong|incorrect|but|nicht|pas"
 _CHANGES_THE_VALUE = re.compile(
     rf"{NEGATION}|than|less|more|greater|smaller|larger|higher|lower|fewer|least|under|over|above|below|between|up"
-    r"|exceeds?|twice|double|triple|half|squared?|cubed|root|times|plus|minus|complement|inverse|reciprocal|hundred"
+    r"|exceeds?|far|twice|double|triple|half|squared?|cubed|root|times|plus|minus|complement|inverse|reciprocal|hundred"
     r"|thousand|[mb]illion|\w+dths?|tenths?|nan|inf|infinity|infinite|undefined|tie|against|[<>≤≥≠±∞¬]"
 )
 _REMARK = re.compile(r"(?i)(?<=[\d%)}$])[,;.]? +(?:so|therefore|thus|hence|because|since|which|meaning)\b\D*$")
+_DOMAIN = re.compile(r"(?i),? +\(?(?:for|where|with)\b[^=]*[<≤∈].*$")
 _RESTATED = re.compile(r"(.*[\w%}]\$?)(\s*)\(([^()]+)\)[\s.]*", re.DOTALL)
 
 
@@ -93,7 +94,7 @@ class Reader(NamedTuple):
             if re.search(rf"(?i)\b(?:{NEGATION}|or)\b", text[: word.start()]) or re.search(r"(?i)\bor\b", text):
                 raise NotationError("it does not commit to one answer")
             return Reading(None, word="undefined" if word.re is UNDEFINED else "tie")
-        text = _REMARK.sub("", text)
+        text = _REMARK.sub("", _DOMAIN.sub("", text) if self.symbols else text)
         return self._restated(text) or self._either_comma(text)
 
     def _restated(self, text: str) -> Reading | None:
@@ -128,7 +129,7 @@ class Reader(NamedTuple):
                 raise NotationError(f"`{word}` makes it something other than one value")
             if not word[0].isalpha() and not phrases.is_punctuation(word) and word < "\u2600" and word not in "∴∵":
                 raise NotationError(f"`{word}` is out of place")
-        chains = [chain for chain in chains if chain[-1].words in ("", "?")]
+        chains = [chain for chain in chains if chain[-1].syntax or chain[-1].words in ("", "?")]
         valued = [chain for chain in chains if len(chain) > 1 or not self._only_names(chain[0], chain is chains[-1])]
         return self._one_value([self._chain(chain) for chain in valued or chains])
 

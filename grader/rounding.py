@@ -17,14 +17,14 @@ _FURTHEST = Decimal("0.9"), Decimal("1.1")
 """No rounding excuses more than 10%."""
 _EXACTLY = rationals.precision(2 * rationals.WORKING_FIGURES)
 
-_INPUTS = frozenset({"prior", "factor", "density", "mean", "variance", "sd"})
+INPUTS = frozenset({"prior", "factor", "density", "mean", "variance", "sd"})
 _STAGES: Mapping[str, frozenset[str] | None] = {
-    "the inputs": _INPUTS,
+    "the inputs": INPUTS,
     "the products": frozenset({"joint"}),
-    "the inputs and the products": _INPUTS | {"joint"},
+    "the inputs and the products": INPUTS | {"joint"},
     "the evidence": frozenset({"evidence"}),
     "the products and the evidence": frozenset({"joint", "evidence"}),
-    "the inputs, the products and the evidence": _INPUTS | {"joint", "evidence"},
+    "the inputs, the products and the evidence": INPUTS | {"joint", "evidence"},
     "every step": None,
 }
 
@@ -95,7 +95,7 @@ def habit_behind(answer: Reading, results: Iterable[tuple[Habit, Decimal]], leas
 
 def _is_rounded(quantity: Quantity, roles: frozenset[str] | None) -> bool:
     """A count is exact, and a given typed as a decimal is copied."""
-    is_copied = quantity.is_decimal and (quantity.formula is None or quantity.role in _INPUTS)
+    is_copied = quantity.is_decimal and (quantity.formula is None or quantity.role in INPUTS)
     return quantity.sort is not Sort.COUNT and not is_copied and (roles is None or quantity.role in roles)
 
 

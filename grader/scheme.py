@@ -19,7 +19,7 @@ from grader.choices import ChoiceReader, Chosen
 from grader.marks import CREDIT, Mark
 from grader.mistakes import MISTAKES, Mistake
 from grader.plans import Plan
-from grader.reading import Reader, Reading, is_evaluated
+from grader.reading import Reader, Reading, agree, is_evaluated
 from grader.rounding import EarlyRoundings, Habit, Target, habit_behind
 
 FIGURES = 2
@@ -78,6 +78,7 @@ class Scheme:
         self.figures = question.marking.figures or FIGURES
         self.credit = CREDIT | {verdict: notation.number(share) for verdict, share in question.marking.credit.items()}
         self.scores = {verdict: share * self.points for verdict, share in self.credit.items()}
+        self._too_few = f"That is rounded too far: give at least {self.figures} significant figures."
         self.is_choice = key.sort is Sort.CHOICE
         self.is_formula = values.is_symbolic(key.value)
         self.is_exact = self.is_formula or key.sort is Sort.COUNT
@@ -108,7 +109,7 @@ class Scheme:
         """Of several ways to make one mistake, any that happens to be the right way is dropped."""
         found: list[Mistaken] = []
         for mistake in MISTAKES if len(self.steps) <= MOST_STEPS else ():
-            ways = [Mistaken(mistake, self.key, rewrite) for rewrite in mistake.rewrites(self.key)]
+            ways = [Mistaken(mistake, self.key, rewrite) for rewrite in mistake.rewrites(self.key, self.steps)]
             found += (way for way in ways if len(ways) == 1 or not self.target or way.value != self.target.number)
         return found
 
@@ -183,12 +184,14 @@ class Scheme:
                 )
             return verdict, why, None
         if self.key.sort is not Sort.COUNT and any(self.closeness(Reading.of(step))[0] for step in reading.steps):
+            if any(agree(reading.value, step, 1) for step in reading.steps):
+                return "imprecise", self._too_few, None
             return "slip", "Your arithmetic is set up right, but then miscalculated.", None
         literal = reading.literal
         if self.is_exact or literal is None or reading.digits in self.givens:
             return "wrong", "", None
         if literal.figures < self.figures and self.target.rounds_to(reading, max(literal.figures, 1)):
-            return "imprecise", f"That is rounded too far: give at least {self.figures} significant figures.", None
+            return "imprecise", self._too_few, None
         percentage = self._as_percentage(reading)
         if percentage and self.closeness(percentage, copied=False)[0]:
             return "imprecise", "That is right as a percentage, but it needs its % sign.", percentage.value

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from bayesym import InputError, rationals
-from bayesym.exercise import Exercise
+from bayesym.exercise import MAX_TRIES, Exercise
 from bayesym.problem import Member
 from bayesym.values import Choice, Undefined
 from bayesym.variation import Space
@@ -45,27 +45,33 @@ class Vetted:
 class Pool:
     """The variants of one problem, in an order that the seed fixes."""
 
-    def __init__(self, member: Member, seed: str = "", progress: Callable[[int], object] = int) -> None:
+    def __init__(
+        self, member: Member, seed: str = "", progress: Callable[[int], object] = int, surveyed: int = SURVEYED
+    ) -> None:
         self.member, self.space, self.progress = member, Space(member.problem.vary), progress
         self.tried, self.refused = 0, Counter[str]()
         self.candidates: list[Vetted] = []
+        self._is_ruled_out: Callable[[Vetted], object] = lambda vetted: False
         self._untried = iter(self.space.spread(scattered(seed, member.name) % self.space.size, MOST_TRIED))
-        self._gather(SURVEYED)
+        self._gather(min(surveyed, SURVEYED))
         surveyed = len(self.candidates)
         oddities = Counter(flaw for vetted in self.candidates for flaw in vetted.oddities)
         clashing = Counter(flaw for vetted in self.candidates for flaw in vetted.clashes)
         self.intended = {flaw for flaw, times in oddities.items() if times == surveyed}
         self.tolerated = {flaw for flaw, times in clashing.items() if 2 * times > surveyed}
+        self._is_ruled_out = self.flaws
 
     def _gather(self, count: int) -> None:
         while len(self.candidates) < count and (index := next(self._untried, None)) is not None:
+            if not self.candidates and self.tried >= MAX_TRIES:
+                return
             self.tried += 1
             try:
                 exercise = Exercise(self.member, self.space[index])
                 if (condition := exercise.unmet()) is not None:
                     self.refused[f"fail `{condition}`"] += 1
                     continue
-                self.candidates.append(_vetted(index, Marker(exercise)))
+                self.candidates.append(_vetted(index, Marker(exercise), self._is_ruled_out))
             except InputError as error:
                 self.refused[f"are invalid ({_first(self.refused, error)})"] += 1
             self.progress(1)
@@ -87,7 +93,7 @@ class Pool:
                 seen.add(vetted.answers)
             best, before = sum(not any(rank) for rank in ranks.values()), len(self.candidates)
             fresh = sum(not rank[0] for rank in ranks.values())
-            if best < count and fresh < 2 * count:
+            if best < count and fresh < 1.5 * count:
                 self._gather(before + max(count - best, before // 10, 1))
             if len(self.candidates) == before:
                 break
@@ -123,7 +129,7 @@ def _first(refused: Counter[str], error: InputError) -> str:
     return next(known, f"line {error.line}: {error.cause}")
 
 
-def _vetted(index: int, marker: Marker) -> Vetted:
+def _vetted(index: int, marker: Marker, is_ruled_out: Callable[[Vetted], object]) -> Vetted:
     vetted = Vetted(index, marker)
     for scheme in marker.schemes.values():
         value, part = scheme.key.value, scheme.question.part_id
@@ -136,4 +142,6 @@ def _vetted(index: int, marker: Marker) -> Vetted:
             vetted.is_close = True
         else:
             vetted.clashes.add("let the mistake `{1}` earn full marks in question {0}".format(*clash.key))
+        if is_ruled_out(vetted):
+            break
     return vetted

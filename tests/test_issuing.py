@@ -164,7 +164,7 @@ def test_ids_are_text_and_emails_match_in_any_case(desk):
     "ids",
     [
         ("../x", "../../x", "/x", "a\\b", "..", "con", "ab", "AB"),
-        pytest.param(("x" * 300, "x" * 301), marks=pytest.mark.xfail(strict=True, reason="shortened twice")),
+        ("x" * 300, "x" * 301),
     ],
 )
 def test_any_id_gets_files_of_its_own_inside_the_folder_and_is_marked_from_its_template(desk, tmp_path, ids):
@@ -313,7 +313,6 @@ def test_edited_data_stops_marking_but_other_line_ends_do_not(desk, stored):
     assert (stored(), "`data` of `days`" in desk.err) == (2, True)
 
 
-@pytest.mark.xfail(strict=True, reason="a file named under `with` has no fingerprint")
 def test_edited_data_of_one_part_stops_marking(desk, stored):
     shutil.copy("days.csv", "more.csv")
     desk.edit("{a: joint(yes)}", "{a: {ask: joint(yes), with: {data: more.csv}}}", "homework.yaml")

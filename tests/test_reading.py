@@ -104,6 +104,17 @@ def test_a_label_alone_or_in_a_phrase(answer, verdict):
 
 
 @pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        *((answer, "correct") for answer in ("No!", "N", "no, we should not", "No - only 19.8% chance of gold")),
+        *((answer, "unreadable") for answer in ("no idea", "I have no clue", "rule out junk", "no junk", "~junk")),
+    ],
+)
+def test_no_is_a_label_only_where_it_is_an_answer(answer, verdict):
+    assert grader.grade(bayesym.solve("gold"), {"d": answer})["d"].verdict == verdict
+
+
+@pytest.mark.parametrize(
     ("text", "value"),
     [("1 1/11", "12/11"), ("1½", "3/2"), (r"0.1\overline{6}", "1/6"), ("1,000,000", "1000000"), ("1/3·1/3", "1/9")],
 )

@@ -206,7 +206,6 @@ def test_escaped_ids_and_answers_come_back_from_the_review_list(grade):
     assert totals() == [2] * 8
 
 
-@pytest.mark.xfail(strict=True, reason="a row with no question is read as an override")
 def test_a_comment_beside_a_note_in_the_review_list_does_not_stop_marking(grade):
     Path("x.yaml").write_text("a: 0.0098\nzz: 1\n")
     grade(answers="x.yaml")

@@ -43,6 +43,13 @@ def marked(working, problem=GOLD, ask="posterior(gold)"):
         "0.01 * 0.98 = 0.0098 / 0.0494 = 0.198",
         "1% * 98% = 0.98%\n99% * 4% = 3.96%\n0.98% / 4.94% = 19.8%",
         "0.0098 / 0.0494 * 100 = 19.8%",
+        "log odds = ln(0.01/0.99) + ln(0.98/0.04) = -1.396\np = 1/(1+e^1.396) = 0.198",
+        "P(G|Y) = α<0.98*0.01, 0.04*0.99> = α<0.0098, 0.0396> = <0.198, 0.802>",
+        "P(gold|yes) = 0.98 * 0.01 / 0.98 * 0.01 + 0.04 * 0.99 = 0.198",
+        "P(gold|yes) = (0.01 prior * 0.98 hit rate) / (0.0098 + 0.0396) = 0.198",
+        "P(gold) = 0.01 P(junk) = 0.99\nP(gold|yes) = 0.0098/0.0494 = 0.198",
+        "num <- 0.01*0.98\nden <- num + 0.99*0.04\nnum/den\n[1] 0.1983806",
+        "I multiplied 0.01 by 0.98 to get 0.0098. Adding 0.0396 gives 0.0494. Dividing gives 0.198.",
         JOINTS + "P(junk | yes) = 0.0396/0.0494 = 0.802\nP(gold | yes) = 1 - 0.802 = 0.198\nCheck: 0.198 + 0.802 = 1",
         "P(gold) = 0.01, P(junk) = 0.99\n" + JOINTS + "P(gold | yes) = 0.0098/(0.0098 + 0.040) = 0.197",
         "\\begin{align*}\nP(\\text{gold}, \\text{yes}) &= 0.01 \\times 0.98 = 0.0098 \\\\\n"
@@ -65,6 +72,17 @@ def test_any_valid_route_earns_full_marks(working):
         ),
         (JOINTS.replace("0.04 = 0.0396", "0.4 = 0.396") + "0.0098 / 0.4058 = 0.0241", F(3, 4), 2, VALUE),
         ("0.802", F(0), 1, METHOD),
+        ("P(G) = 0.1\nP(G|Y) = 0.1*0.98/(0.1*0.98+0.9*0.04) = 0.731", F(3, 4), 1, VALUE),
+        ("P(gold|yes) = 0.98*0.01/(0.98*0.01+0.02*0.99) = 0.331", F(3, 4), 1, VALUE),
+        (
+            "P(yes|gold) = 0.89\nP(yes) = 0.01*0.89+0.99*0.04 = 0.0485\nP(gold|yes) = 0.0089/0.0485 = 0.184",
+            F(3, 4),
+            1,
+            VALUE,
+        ),
+        ("gold and yes: 98\njunk and yes: 369\ntotal = 98+369 = 467\n98/467 = 0.21", F(3, 4), 2, VALUE),
+        ("P(gold|yes) = 0.0098/0.0494 = 0.198\nThe answer is 0.802", F(3, 4), 2, SLIP),
+        ("P(yes) = 0.5\nP(gold|yes) = 0.98*0.01/0.5 = 0.0196", F(1, 8), 1, METHOD),
         ("x = 0.01*0.98 = 0.0098\ny = 0.99*0.4 = 0.396\nx/(x+y) = 0.0241", F(3, 4), 2, VALUE),
         ("0.01*0.89/(0.01*0.89 + 0.99*0.04) = 0.184", F(3, 4), 1, VALUE),
         ("b = 0.01\ns = 0.98\nf = 0.4\nb*s/(b*s + (1-b)*f) = 0.0241", F(3, 4), 3, VALUE),
@@ -111,6 +129,7 @@ def test_the_first_error_is_named_and_charged_once(working, share, line, error):
         ("1 + 1 = 2\n0.5 * 0.5 = 0.25\nP(gold) = 0.01", F(0)),
         ("0.1\n0.15\n0.198\n0.25\n0.3", F(0)),
         ("0.198 or 0.802", F(0)),
+        ("a = 0.198\nb = 0.802\nP(gold|yes) = a/(a+b) = 0.198", F(1, 2)),
         ("0.198\n0.98\n0.802", F(0)),
         ("I do not know.", F(0)),
         ("", F(0)),
@@ -152,6 +171,15 @@ def test_working_towards_a_choice():
     assert marked(JOINTS + "0.0396 > 0.0098, so junk", ask="map").score == 1
     assert marked("junk", ask="map").score == F(1, 2)
     assert marked(JOINTS + "So it is gold.", ask="map").score == F(1, 3)
+
+
+def test_the_priors_alone_are_no_method_for_a_choice():
+    assert marked("P(yes) = 9/14\nP(no) = 5/14\nso yes", TENNIS, "map").score == F(1, 2)
+
+
+def test_updating_one_observation_at_a_time():
+    working = "P(gold|yes) = 0.0098/0.0494 = 0.198\nNow P(gold) = 0.198\nP(gold|yes) = 0.198*0.98/(0.198*0.98+0.802*0.04) = 0.858"
+    assert marked(working, GOLD | {"observed": ["yes", "yes"]}).score == 1
 
 
 def test_working_in_symbols():

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> None:
         from grader import overrides
 
         notices += overrides.apply(arguments.marks, results)
-    if unknown := [result.student.id for result in results if len(result.markers) < len(result.marks)]:
+    if unknown := [result.student.id for result in results if course.is_varied and result.is_unknown]:
         notices.append(
             f"no variant is known for {', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}: check their ids."
         )

@@ -21,7 +21,7 @@ def run(arguments: Namespace) -> None:
     with ExitStack() as bars:
 
         def progress(title: str, total: int | None) -> Callable[[int], object]:
-            return bars.enter_context(tqdm(desc=title, total=total, leave=False, delay=0.5)).update
+            return bars.enter_context(tqdm(desc=title, total=total, leave=False, delay=0.5, disable=None)).update
 
         issuer = Issuer(problem, arguments.out, arguments.accept_changes, progress)
         newcomers = issuer.enrol(roster)

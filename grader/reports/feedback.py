@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bayesym import pages
 from bayesym.board import Board
-from bayesym.document import Answer, Block, Document, Heading, Paragraph, Styled, Verbatim
+from bayesym.document import Answer, Block, Document, Heading, Paragraph, Styled, Table, Verbatim
 from bayesym.rationals import spell
 from grader.course import Result
 from grader.marking import Marker
@@ -13,7 +13,14 @@ from grader.marks import Mark
 
 def feedback_page(result: Result, title: str) -> Document:
     blocks: list[Block] = [Answer(["Total: ", Styled("strong", result.marks.total()), "."])]
+    rows = [[id, x.verdict, f"{spell(x.score, 4)} of {spell(x.points, 4)}"] for id, x in result.marks.items()]
+    blocks.append(Table(["Question", "Verdict", "Score"], rows, "llr"))
+    stated: Marker | None = None
     for id, mark in result.marks.items():
+        marker = result.markers.get(id)
+        if marker is not None and marker is not stated:
+            stated = marker
+            blocks += [Heading(marker.exercise.problem.heading, 1), *pages.statement(marker.exercise, Board(), ())]
         score = (
             "waiting to be marked"
             if mark.verdict == "pending"

@@ -73,12 +73,11 @@ def review(results: Sequence[Result], absent: Sequence[str] = ()) -> Iterator[Ro
     for result in results:
         for id, mark in result.marks.items():
             variants.setdefault((id, mark.answer), set()).add((result.markers.get(id), mark))
-            if mark.review:
+            if mark.review and id in result.markers:
                 groups.setdefault((id, mark), []).append(result)
-    for (id, mark), group in groups.items():
-        is_shared = (
-            len(group) > 1 and mark.answer.strip() and len(variants[id, mark.answer]) == 1 and id in group[0].markers
-        )
+    urgency = {"pending": 0, "unreadable": 1}
+    for (id, mark), group in sorted(groups.items(), key=lambda item: (urgency.get(item[0][1].verdict, 2), item[0][0])):
+        is_shared = len(group) > 1 and mark.answer.strip() and len(variants[id, mark.answer]) == 1
         answer = f"'{mark.answer}" if re.match(r"\s*[\d.]", mark.answer) else mark.answer  # or 1/3 would become a date
         for who in [EVERYONE] if is_shared else [result.student.id for result in group]:
             yield [
@@ -92,6 +91,7 @@ def review(results: Sequence[Result], absent: Sequence[str] = ()) -> Iterator[Ro
                 shown(mark.points),
                 len(group) if is_shared else 1,
             ]
-    notes = [(result.student.id, note) for result in results for note in result.notes]
+    notes = [(x.student.id, "this student's variant is not known: check their id") for x in results if x.is_unknown]
+    notes += [(result.student.id, note) for result in results for note in result.notes]
     for who, note in (*notes, *((id, "was issued a handout, but has no submission") for id in absent)):
         yield [who, "", "", "", "", note, "", "", 1]

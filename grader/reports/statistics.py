@@ -40,9 +40,7 @@ def discrimination(scores: Sequence[float], totals: Sequence[float]) -> float | 
 
 
 def _questions(results: Sequence[Result], questions: Sequence[str]) -> Iterator[Block]:
-    verdicts = [
-        v for v in (*CREDIT, "partial") if any(mark.verdict == v for x in results for mark in x.marks.marks.values())
-    ]
+    verdicts = [*CREDIT, "partial"]
     totals, rows, shares = [float(result.marks.score) for result in results], list[list[Text]](), {}
     for id in questions:
         marked = [(x.marks[id], total) for x, total in zip(results, totals, strict=True) if id in x.marks]
@@ -51,14 +49,15 @@ def _questions(results: Sequence[Result], questions: Sequence[str]) -> Iterator[
         link = discrimination([float(mark.score) for mark, _ in done], [total for _, total in done])
         if done:
             shares[id] = statistics.fmean(float(mark.score / mark.points) for mark, _ in done)
+        tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts if counts[verdict])
         difficulty = f"{shares[id]:.2f}" if done else "–"
-        rows.append([id, difficulty, "–" if link is None else f"{link:.2f}", *(f"{counts[v]:,}" for v in verdicts)])
+        rows.append([id, difficulty, "–" if link is None else f"{link:.2f}", tally])
     yield Heading("Questions")
     yield Paragraph(
         "Difficulty is the mean share of the points earned, so 1 is easiest. Discrimination is the correlation of a "
         "question's score with the score on the others: below about 0.2, look at the question or its key."
     )
-    yield Table(["Question", "Difficulty", "Discrimination", *verdicts], rows, "l" + "r" * (2 + len(verdicts)))
+    yield Table(["Question", "Difficulty", "Discrimination", "Verdicts"], rows, "lrrl")
     if 0 < len(shares) <= 20:
         yield Bars(
             list(shares), [("share", list(shares.values()))], "share of the points", "What each question earned."

@@ -5,10 +5,20 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bayesym import notation
-from bayesym.notation import Name, NotationError, Syntax
+from bayesym.notation import Name, NotationError, Operation, Rules, Syntax
 from grader import phrases
 
 MAX_LINES = 200
+ANSWER = "answer"
+
+_THE_ANSWER = re.compile(r"(?i)\b(?:answer|ans|result)(?: is)?(?: about| approximately)?$")
+_A_LIST = re.compile(r"[<⟨(\[][^<>()|]*\d[^<>()|]*, [^<>()|]*\d[^<>()|]*[>⟩)\]] *=|\d *:[^:=a-z]*\d *:")
+_HABITS: Rules = [
+    (r"<-(?= *[\w(])(?! *(?:max|larg|big|high))", "="),
+    (r"^\[\d+\] ", ""),
+    (r"(?<=[\d%]) +(?=P\([^()]*\) *=)", "; "),
+    (r"(?<=\d)(?: (?!out\b|in\b|of\b|times\b|over\b|plus\b|minus\b)[a-z]{3,})+(?= ?[*×/+)])", ""),
+]
 
 
 class Item(NamedTuple):
@@ -25,31 +35,37 @@ class Statement(NamedTuple):
 
 
 def statements(text: str, symbols: Collection[str]) -> list[Statement]:
-    lines = text.splitlines()
-    if len(lines) > MAX_LINES:
-        raise NotationError(f"it has more than {MAX_LINES} lines")
+    if base := re.search(r"(?i)\bbase[ -](10|2)\b", text):
+        text = re.sub(r"(?<![a-z])log(?= ?\()", f"log{base[1]}", text)
+    lines, grouped = text.splitlines(), not re.search(r"(?<![\d.])0,\d", text)
+    if len(lines) > MAX_LINES or any(len(line) > notation.MAX_LENGTH for line in lines):
+        raise NotationError(f"it has more than {MAX_LINES} lines, or a line of over {notation.MAX_LENGTH:,} characters")
     found: list[Statement] = []
-    for number, line in enumerate(lines, 1):
-        grouped = not re.search(r"(?<![\d.])0,\d", text)
+    for number, typed in enumerate(lines, 1):
+        line = notation.rewrite(typed, _HABITS)
+        if _A_LIST.search(line):  # the items of (a, b) = (c, d) stand by themselves
+            line = re.sub(r"[=:<>]", " ; ", line)
         chains, prose = phrases.split(line, symbols, thousands=grouped)
         for position, chain in enumerate(chains):
             if not position and chain[0].relation and found:  # an aligned line that starts with its relation
-                name, items, in_prose, after_arrow = found.pop()
+                statement = found.pop()
             else:
-                name, items, in_prose, after_arrow = "", [], any(word[0].isalpha() for word in prose), False
-            found += _split(Statement(name, items, in_prose, after_arrow), chain, number, symbols)
+                name = ANSWER if _THE_ANSWER.search(chain[0].words) else ""
+                statement = Statement(name, [], any(word[0].isalpha() for word in prose))
+            found += _split(statement, chain, number, symbols)
     return [statement for statement in found if statement.items]
 
 
 def _split(statement: Statement, chain: list[phrases.Link], line: int, symbols: Collection[str]) -> Iterator[Statement]:
     for link in chain:
         syntax = link.syntax
-        named = syntax.text if isinstance(syntax, Name) and syntax.text not in symbols else link.words.strip("?")
+        named = syntax.text if isinstance(syntax, Name) and syntax.text not in symbols else ""
+        named = ANSWER if _THE_ANSWER.search(named) else named or ("" if syntax else link.words.strip("?"))
         if link.relation == "∝":
             yield statement
             statement = Statement("", [])
         elif link.relation == "⇒" and statement.items:
-            carried = not named and syntax is not None and not isinstance(syntax, notation.Operation)
+            carried = not named and syntax is not None and not isinstance(syntax, Operation)
             yield statement._replace(name="") if carried else statement
             statement = Statement(statement.name if carried else "", [], statement.in_prose, after_arrow=carried)
         if named and not statement.name:
@@ -57,3 +73,14 @@ def _split(statement: Statement, chain: list[phrases.Link], line: int, symbols: 
         elif syntax is not None:
             statement.items.append(Item(line, syntax))
     yield statement
+
+
+def with_long_division(syntax: Syntax) -> Syntax | None:
+    """`a*b / a*b + c*d` as it was probably meant, with everything after the slash beneath it."""
+    first, *rest = syntax.operands if isinstance(syntax, Operation) and syntax.sign == "+" else [None]
+    factors = first.operands if isinstance(first, Operation) and first.sign == "*" else ()
+    for position, factor in enumerate(factors):
+        if position and isinstance(factor, Operation) and factor.sign == "inverse":
+            below = Operation("+", (Operation("*", (*factor.operands, *factors[position + 1 :])), *rest))
+            return Operation("*", (*factors[:position], Operation("inverse", (below,))))
+    return None

@@ -1,19 +1,19 @@
 """The quantities that working towards a key may pass through, found by their values."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
 from bayesym import rationals
-from bayesym.graph import Quantity, Rewrite, ancestry
+from bayesym.graph import Quantity, Rewrite, Sort, ancestry
 from bayesym.model import Model
-from grader.follow_through import formulas_for
-from grader.plans import value_of
+from grader.follow_through import formulas_for, routes
+from grader.plans import Plan, value_of
+from grader.rounding import INPUTS
 
 _ROUND_NUMBERS = [Fraction(10**n) for n in range(2, 7)]
-_INPUT_ROLES = ("prior", "factor", "density", "mean", "variance", "sd")
-CONSTANTS = [
+_OTHER_BASES = [1 / rationals.log(Fraction(base)) for base in (10, 2)]
+_CONSTANTS = [
     rationals.PI,
     2 * rationals.PI,
     rationals.power(2 * rationals.PI, Fraction(1, 2)),
@@ -22,54 +22,62 @@ CONSTANTS = [
 
 
 class Milestone(NamedTuple):
-    """A quantity or, with a scale, its count in a crowd: 98 of 10,000."""
+    """A quantity or, with a scale, its count in a crowd (98 of 10,000) or its logarithm to another base."""
 
     quantity: Quantity
     value: Fraction
     scale: Fraction = Fraction(1)
-
-    @property
-    def is_input(self) -> bool:
-        """Whether a student would copy or count it, and not derive it."""
-        return self.quantity.formula is None or self.quantity.stated or self.quantity.role in _INPUT_ROLES
-
-
-def fingerprint(value: Fraction) -> Decimal:
-    """The same for equal values, even where an irrational was carried to limited figures."""
-    return rationals.precision(rationals.EQUAL_FIGURES).plus(rationals.digits(value))
 
 
 def is_step(quantity: Quantity) -> bool:
     return quantity.formula is not None and not quantity.stated
 
 
+def is_input(quantity: Quantity) -> bool:
+    """Whether a student would copy or count it, and not derive it."""
+    return not is_step(quantity) or quantity.role in INPUTS
+
+
 class Milestones:
     def __init__(self, key: Quantity, earlier: Sequence[Model]) -> None:
-        self.key, self.earlier = key, earlier
-        self.routes: list[Rewrite] = [{key: formula} for formula in formulas_for(key, earlier)]
-        on_routes = [step for route in self.routes for step in ancestry([key], route)]
+        self.key, self.earlier = key, [*(key.model.stages() if key.model else ()), *earlier]
+        self.routes: list[Rewrite] = [{key: formula} for formula in formulas_for(key, self.earlier)]
+        on_routes = dict.fromkeys(step for route in self.routes for step in ancestry([key], route))
         nearby = (
             step
-            for quantity in dict.fromkeys(on_routes)
-            if quantity.role == key.role and quantity != key
-            for formula in formulas_for(quantity, earlier)
+            for quantity in on_routes
+            if quantity.role in (key.role, "joint") and quantity != key
+            for formula in formulas_for(quantity, self.earlier)
             for step in ancestry([quantity], {quantity: formula})
         )
         quantities = sorted(dict.fromkeys([*on_routes, *nearby]), key=is_step)
         self.plain = [Milestone(x, value) for x in quantities if (value := value_of(x)) is not None]
+        chances = (x.value for x in self.plain if is_input(x.quantity) and x.quantity.sort is Sort.PROBABILITY)
+        self.constants = [*_CONSTANTS, *(-rationals.log(chance) for chance in dict.fromkeys(chances) if 0 < chance < 1)]
+        """Numbers that a student takes from a calculator, with no line to show for them."""
+        self._plans: dict[tuple[Quantity, frozenset[Quantity]], list[Plan]] = {}
 
     def scaled(self, crowds: Iterable[Fraction]) -> Iterator[Milestone]:
-        """Every milestone, and then its count in each crowd."""
+        """Every milestone, and then its other forms."""
         yield from self.plain
-        for scale in dict.fromkeys([*crowds, *_ROUND_NUMBERS]):
-            counted = (x for x in self.plain if x.quantity.role in ("prior", "joint", "evidence"))
-            yield from (Milestone(x.quantity, x.value * scale, scale) for x in counted)
+        scales = dict.fromkeys([*crowds, *_ROUND_NUMBERS])
+        for roles, factors in ((("prior", "joint", "evidence"), scales), (("log_joint",), _OTHER_BASES)):
+            for scale in factors:
+                yield from (
+                    Milestone(x.quantity, x.value * scale, scale) for x in self.plain if x.quantity.role in roles
+                )
 
-    def share(self, right: Iterable[Quantity], wrong: Iterable[Quantity]) -> Fraction:
+    def plans(self, quantity: Quantity, known: frozenset[Quantity]) -> list[Plan]:
+        """The ways to a quantity from a student's own values."""
+        if (quantity, known) not in self._plans:
+            self._plans[quantity, known] = list(routes(quantity, known, known, self.earlier))
+        return self._plans[quantity, known]
+
+    def share(self, right: Sequence[Quantity], wrong: Sequence[Quantity]) -> Fraction:
         """The share of steps that are right, on the furthest route. A step vouches for those before it."""
-        shares, reached, missed = [Fraction(0)], list(right), set(wrong)
+        shares = [Fraction(0)]
         for route in self.routes:
             steps = {step for step in ancestry([self.key], route) if is_step(step)}
-            done = set(ancestry([step for step in reached if step in steps], route)) - missed - {self.key}
+            done = set(ancestry([step for step in right if step in steps and step != self.key], route)) - set(wrong)
             shares.append(Fraction(len(done & steps), len(steps) or 1))
         return max(shares)
