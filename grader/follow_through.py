@@ -138,7 +138,8 @@ class Follower:
         if plan not in self._roundings:
             self._roundings[plan] = EarlyRoundings(plan)
         rounded = habit_behind(reading, self._roundings[plan].results(written), scheme.figures)
-        return result if rounded or self._within_unrounded(plan, reading, used) else None
+        is_close = rationals.within(reading.value, result, 50)
+        return result if rounded or (is_close and self._within_unrounded(plan, reading, used)) else None
 
     def _within_unrounded(self, plan: Plan, reading: Reading, used: Mapping[Quantity, Own]) -> bool:
         """Whether digits that the student carried, but did not write, can account for the answer."""

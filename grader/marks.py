@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bayesym.document import Document, Paragraph, Table
 from bayesym.rationals import spell
+from bayesym.ratios import OPERATIONS
 
 CREDIT = {
     "blank": Fraction(0),
@@ -27,11 +28,7 @@ def shown(score: Fraction) -> int | float:
 
 
 def added(scores: list[Fraction]) -> Fraction:
-    top, bottom = 0, 1
-    for score in scores:
-        a, b = score.as_integer_ratio()
-        top, bottom = (top + a, b) if b == bottom else (top * b + a * bottom, bottom * b)
-    return Fraction(top, bottom)
+    return Fraction(*OPERATIONS["+"](*map(Fraction.as_integer_ratio, scores)))
 
 
 class LineNote(NamedTuple):

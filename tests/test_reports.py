@@ -179,11 +179,11 @@ def test_the_review_list_is_filled_in_used_as_marks_and_never_overwritten(grade)
     header, *rows = sheet("review.csv")
     assert [(row[0], row[1], row[-1]) for row in rows] == [
         ("*", "why", "2"),
-        ("*", "b", "2"),
         ("vague@example.edu", "why", "1"),
         ("vague2@example.edu", "why", "1"),
+        ("*", "b", "2"),
     ]
-    rows[0][2:4], rows[1][2], rows[2][2] = ["3", "Just so."], "25%", "0"
+    rows[0][2:4], rows[3][2], rows[1][2] = ["3", "Just so."], "25%", "0"
     save("out/review.csv", [header, *rows])
     filled = Path("out/review.csv").read_bytes()
     grade()
@@ -255,7 +255,7 @@ def test_an_override_that_fits_nobody_or_an_older_answer_is_pointed_out(grade):
     said = grade(["nobody", "a", "1"], ["*", "a", "1", "", "0.777"], ["inverse@example.edu", "b", "1", "", "0.5"])
     assert said.count("changes nothing") == 2
     assert totals()[1] == 2
-    assert "it was for the answer `0.5`" in sheet("review.csv")[1][5]
+    assert "it was for the answer `0.5`" in sheet("review.csv")[-1][5]
 
 
 def test_regrading_lists_each_changed_mark_and_keeps_overrides(grade):

@@ -104,7 +104,11 @@ class NaiveBayes(Classifier):
         declared = {data.columns.find(a, ("attributes", a)): listed for a, listed in problem.attributes.items()}
         self.numeric = frozenset(names.find(a, ("numeric", n)) for n, a in enumerate(problem.numeric))
         self.numeric |= data.numeric.intersection(names).difference(declared)
-        self.tally = tally(data, self.target, columns, self.numeric, self.weight, tuple(declared.items()))
+        asked = names.match(problem.query, ("query",), complete=False).items()
+        query = tuple(
+            (data.columns.index(a), problem.query[key]) for a, key in asked if not is_missing(problem.query[key])
+        )
+        self.tally = tally(data, self.target, columns, self.numeric, self.weight, tuple(declared.items()), query)
         self.hypotheses, self.cases = self.tally.classes, self.tally.cases
         self.values = {a: self.tally.values.get(a, Labels((), "")) for a in names}
         for name, found in {data.columns[self.target]: self.hypotheses, **self.tally.values}.items():

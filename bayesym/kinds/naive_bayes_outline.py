@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from bayesym.board import Board
 from bayesym.document import Block, Paragraph, Table, Text
 from bayesym.graph import Quantity
 from bayesym.kinds import lecture
-from bayesym.kinds.dataset import MOST_SHOWN, Dataset, as_number, is_missing
+from bayesym.kinds.dataset import MOST_SHOWN, Dataset, is_missing
 from bayesym.maths import Brackets, P, Word, joined, row
 from bayesym.model import Step
 
@@ -110,21 +109,15 @@ def _why_independence(model: NaiveBayes, data: Dataset) -> Paragraph:
 
 
 def _matches(model: NaiveBayes, data: Dataset) -> int:
-    columns = {a: column for column, a in enumerate(data.columns)}
-    wanted = {columns[a]: as_number(value) if a in model.numeric else value for a, value in model.query.items()}
-
-    @lru_cache(maxsize=2**12)
-    def fits(column: int, cell: str) -> bool:
-        a = data.columns[column]
-        return wanted[column] == (as_number(cell) if a in model.numeric else model.values[a].get(cell))
-
-    first = next(iter(wanted))
+    """Labels that are declared apart can look alike, so each near row is checked."""
     return sum(
-        1 if model.weight is None else data.weight(model.weight, cells[model.weight])
-        for cells in data
-        if fits(first, cells[first])
-        and all(fits(column, cells[column]) for column in wanted)
-        and not is_missing(cells[model.target])
+        times * (1 if model.weight is None else data.weight(model.weight, weight))
+        for (label, weight, *cells), times in model.tally.near_query.items()
+        if not is_missing(label)
+        and all(
+            a in model.numeric or model.values[a].get(x) == model.query[a]
+            for a, x in zip(model.query, cells, strict=True)
+        )
     )
 
 

@@ -2,16 +2,16 @@
 
 import decimal
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, filterfalse, islice
 from operator import itemgetter
 
 from bayesym.errors import InputError
-from bayesym.kinds.dataset import Dataset, categories, is_missing
+from bayesym.kinds.dataset import Dataset, as_number, categories, is_missing
 from bayesym.kinds.gaussian import Sample
-from bayesym.labels import Labels
+from bayesym.labels import Labels, fold
 
 CHUNK = 512
 _EXACT = decimal.Context(200, Emin=-999, Emax=999, traps=[decimal.Inexact, decimal.InvalidOperation])
@@ -32,6 +32,8 @@ class Tally:
     """By attribute and class."""
     samples: Mapping[tuple[str, str], Sample]
     """The same for numeric attributes."""
+    near_query: Counter[tuple[str, ...]]
+    """The rows that look like the query, as their class, their count and their cells in the query's columns."""
 
 
 def _sample(dataset: Dataset, column: int, cells: Sequence[str]) -> Sample:
@@ -41,6 +43,11 @@ def _sample(dataset: Dataset, column: int, cells: Sequence[str]) -> Sample:
             return Sample.of(list(map(exact.create_decimal, filterfalse({"", "?"}.__contains__, cells))))
     except (ArithmeticError, ValueError):
         return Sample.of([dataset.number(column, cell) for cell in cells if not is_missing(cell)])
+
+
+def _like(value: str, is_numeric: bool) -> Callable[[str], bool]:
+    meaning = as_number if is_numeric else fold
+    return lru_cache(maxsize=2**12)(lambda cell: meaning(cell) == meaning(value))
 
 
 def _chunks(dataset: Dataset) -> Iterator[list[Sequence[str]]]:
@@ -56,6 +63,7 @@ def tally(
     numeric: frozenset[str],
     count: int | None,
     declared: Declared,
+    query: tuple[tuple[int, str], ...],
 ) -> Tally:
     """Cells are counted as typed, which is quick, and only their distinct spellings are then interpreted."""
     measured = [column for column in attributes if dataset.columns[column] in numeric]
@@ -63,12 +71,18 @@ def tally(
     typed: dict[_Group, dict[int, Counter[str]]] = defaultdict(lambda: {column: Counter() for column in counted})
     summed: dict[tuple[_Group, int], Sample] = defaultdict(Sample)
     first: list[Sequence[str]] = []
+    near_query: Counter[tuple[str, ...]] = Counter()
+    sieves = [(column, _like(value, column in measured)) for column, value in query]
     for chunk in _chunks(dataset):
         first = first or chunk
         groups = defaultdict(list)
         for cells in chunk:
             groups[cells[target], "1" if count is None else cells[count]].append(cells)
         for group, rows in groups.items():
+            near = rows if query else []
+            for column, is_like in sieves:
+                near = [cells for cells in near if is_like(cells[column])]
+            near_query.update((*group, *(cells[column] for column, _ in query)) for cells in near)
             columns = list(zip(*rows, strict=True))
             for column, counter in typed[group].items():
                 counter.update(columns[column])
@@ -103,4 +117,4 @@ def tally(
             samples[key] = samples[key].plus(summed[group, column], weight)
     values = {dataset.columns[column]: labels for column, (labels, _) in meanings.items()}
     unlabelled = sum(by[target].total() for group, by in typed.items() if group not in labelled)
-    return Tally(Labels(classes, "class"), cases, unlabelled, values, counts, samples)
+    return Tally(Labels(classes, "class"), cases, unlabelled, values, counts, samples, near_query)

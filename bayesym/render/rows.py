@@ -6,7 +6,7 @@ from dataclasses import replace
 from bayesym.maths import Brackets, Digits, Letter, Math, Over, Root, Row, Script, Sign, Stack, Word
 
 FUNCTIONS = ("ln", "log", "exp", "argmax", "argmin")
-_NAMES = (Letter("P"), Word("count"), Word("odds"), *map(Word, FUNCTIONS))
+_NAMES = (Letter("P"), Letter("n"), Letter("N"), Word("count"), Word("odds"), *map(Word, FUNCTIONS))
 
 
 def items(math: Math) -> list[Math]:
