@@ -9,6 +9,7 @@ from bayesym.errors import InputError
 from bayesym.fields import AnyCase, Keys, Scalar
 from bayesym.loading import find, from_source, read
 from bayesym.problem import Marking, Member, Problem
+from bayesym.questions import points
 
 
 class Entry(Keys):
@@ -50,6 +51,8 @@ class Assignment(Problem):
                 problem = from_source(self.origin.within(nested if nested in self.origin.lines else at, entry.problem))
             else:
                 problem = read(find(entry.file or name, self.origin.folder))
+            if entry.points is not None:
+                points(entry.points)
             if isinstance(problem, Assignment):
                 raise InputError(f"`{name}` is itself an assignment: list its problems here instead.")
         marking = entry.marking.under(self.marking) if entry.marking and self.marking else entry.marking or self.marking

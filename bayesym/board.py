@@ -12,7 +12,7 @@ import sympy
 from bayesym import rationals, values
 from bayesym.document import Equations, Line, Text
 from bayesym.graph import Formula, Quantity, Sort, exact_value
-from bayesym.maths import Digits, Math, Stack, Word, joined, numeral, row
+from bayesym.maths import Digits, Math, Sign, Stack, Word, joined, numeral, row
 from bayesym.printer import elided, lay_out
 from bayesym.values import Choice, Undefined
 
@@ -49,7 +49,7 @@ class Board:
         if isinstance(value, Undefined):
             return Word("undefined")
         if isinstance(value, Choice):
-            return joined(",", elided([Word(label) for label in value.labels], "…"))
+            return joined(",", elided([Word(label) for label in value.labels], Sign("…")))
         if values.is_symbolic(value):
             return lay_out(value, lambda quantity: quantity.label)
         if not value.is_Rational or max(abs(value.p), value.q) >= 10**30:

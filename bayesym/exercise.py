@@ -28,13 +28,11 @@ class Exercise:
 
     @classmethod
     def first(cls, member: Member) -> Exercise:
-        """The problem itself or, if it varies, its first variant that is valid and meets `require`."""
-        if not member.problem.vary:
-            return cls(member)
+        """The first variant that is valid and meets `require`. A problem that does not vary has just one."""
         space, fault = Space(member.problem.vary), None
         for index in space.spread(0, MAX_TRIES):
             try:
-                exercise = cls(member, space[index])
+                exercise = cls(member, space[index] or None)
             except InputError as error:
                 fault = fault or error
                 continue

@@ -1,9 +1,12 @@
 """Reading users' files, and writing ours whole or not at all."""
 
 import os
+import shutil
 from pathlib import Path
 
 from bayesym.errors import InputError, JobError
+
+_INPUT_SUFFIXES = (".yaml", ".yml", ".csv", ".tsv", ".arff", ".xlsx")
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:
@@ -33,13 +36,22 @@ def read_text(path: Path, megabytes: int) -> str:
     return str(text)
 
 
+def check_output(path: Path | None) -> None:
+    """Refuse a name for generated output that belongs to an instructor's own file."""
+    is_input = path and (path.suffix.lower() in _INPUT_SUFFIXES or path.name == "issued.json")
+    if path and (path.is_dir() or (is_input and path.exists())):
+        raise InputError("this is a folder, or one of your own files. Choose another name for -o.", file=path)
+
+
 def write_whole(path: Path, contents: str | bytes) -> None:
     """Replace a file in one step, so that a failure or an interruption leaves what was there."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path.parent / f".{path.name}.{os.getpid()}.partial"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+            if path.is_file():
+                shutil.copymode(path, partial)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

@@ -88,8 +88,11 @@ class Quantity(sympy.Symbol):
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
-        content = (self.label, self.value) if self.formula is None else hash(self.formula)
-        return (self.role, self.subject, content)
+        if self.formula is not None:
+            return self.role, self.subject, hash(self.formula)
+        # Numbers hash predictably, so that −1 and −2 collide. Their digits do not.
+        spelled = (hex(self.value.p), hex(self.value.q)) if isinstance(self.value, sympy.Rational) else self.value
+        return self.role, self.subject, self.label, spelled
 
     def _hashable_content(self) -> tuple[object, ...]:
         return self._identity

@@ -8,6 +8,7 @@ from bayesym.errors import InputError, Place, suggestion
 
 
 def fold(label: str) -> str:
+    """Without the differences that people overlook: case, spacing and the form of accents."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 

@@ -11,6 +11,7 @@ import sympy
 
 from bayesym import algebra, names, notation, rationals, values
 from bayesym.errors import InputError
+from bayesym.fields import key_name
 from bayesym.givens import reading
 from bayesym.graph import Quantity, Sort, ancestry
 from bayesym.labels import Labels
@@ -76,6 +77,8 @@ def questions_of(model: Model, prefix: str, marking: Marking) -> list[Question]:
 
 def _resolve(model: Model, prefix: str, part_id: str, part: Part, marking: Marking) -> Iterator[Question]:
     if part.changes:
+        if fixed := {key_name(key) for key in part.changes} & {"questions", "marking", "expect", "vary", "require"}:
+            raise InputError(f"`with` changes the model, so it cannot hold `{min(fixed)}`: move that out.")
         changed = model.problem.changed(part.changes, ("questions", part_id, "with"))
         with changed.origin.blamed(("questions", part_id)):
             model = changed.model()
@@ -172,6 +175,8 @@ def _solved(asked: Quantity, equation: tuple[Quantity, ...], model: Model) -> Qu
     if unknown is None:
         raise InputError("`where` needs one unknown: list it under `symbols`, use it in the model, and ask for it.")
     value = asked.value.xreplace({unknown: algebra.solve_for(unknown, *equation)})
+    if value.has(sympy.zoo, sympy.nan):
+        raise InputError("what is asked for is undefined at the value that `where` gives.")
     is_chance = any(x.value == unknown and x.sort is Sort.PROBABILITY for x in ancestry(equation))
     sort = asked.sort if asked.value != unknown else Sort.PROBABILITY if is_chance else Sort.REAL
     label = symbol(unknown.name) if asked.value == unknown else asked.label

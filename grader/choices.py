@@ -18,7 +18,8 @@ _AFTER_NO = "is|was|wins|has|with|because|since|as|or|and|given|so|i|we|you|it|t
 """After any other word, `no` is not a label: no idea, no doubt."""
 _BECAUSE = re.compile(r"(?i)\b(?:because|since|as|with|despite|although|even though|given)\b|\(")
 _CONCLUSION = re.compile(r"(?i)\b(?:so|therefore|thus|hence)\b|⇒|∴")
-_HEDGE = re.compile(r"(?i)\b(?:or|and|wait|actually|rather|maybe|perhaps|instead|too|also|could|might)\b")
+_RETRACTED = re.compile(r"(?i)\b(?:or|wait|actually|correction|other one|instead|scratch)\b")
+_MENTIONED = r"(?i)\b(?:chance|probability|likelihood|prior|posterior|odds) (?:of|for)(?: being)? \0\d+\0"
 _REFERENCE = re.compile(r"(?i)\b(?:P|Pr|posterior|joint|prior|likelihood|E) ?[(\[][^()]*[)\]]")
 _REJECTED = r"(?i:\b(?:not|than|instead of|over|beats)\b(?: (?:a|an|the|class))?|>) *\0\d+\0"
 _DOUBTS = r"reject\w*|rule[sd]? out|doubt|impossible|opposite|exclud\w+|eliminat\w+|or (?:\w+er|more|above|below)"
@@ -123,8 +124,11 @@ def _deciding_clause(marked: str) -> str:
     if "\0" in (result := clause.rpartition("=")[2]) and re.search(r"(?i)max|min|map|ml", clause):
         clause = result
     opening = re.match(r"\W*?\0\d+\0 *[,.:;!-] (.*)$", clause)
-    is_remark = opening and ("\0" not in opening[1] or (len(opening[1].split()) > 3 and not _HEDGE.search(opening[1])))
-    return clause[: opening.start(1)] if opening and is_remark else clause
+    if opening is None or "\0" in re.sub(_MENTIONED, "", opening[1]):
+        return clause
+    if _RETRACTED.search(opening[1]):
+        raise NotationError("it does not commit to one answer")
+    return clause[: opening.start(1)]
 
 
 def _squeezed(text: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bayesym import InputError, pages
+from bayesym import InputError, Solution, pages
 from bayesym.exercise import Exercise
 from bayesym.problem import Member, Problem
 from bayesym.questions import Question
@@ -48,9 +48,10 @@ class Course:
         self.directory = None
         self._markers: dict[tuple[str, str], Marker] = {}
         if issued is not None:
-            issued.verify(problem, accept_changes)
+            issued.reconcile(problem, accept_changes)
             self.directory = issued.directory()
         self._usual = [self._usual_marker(member) for member in self.members]
+        Solution(problem, [marker.exercise for marker in self._usual])  # refuses a repeated question id
         self.is_varied = any(member.problem.vary for member in self.members)
 
     def _usual_marker(self, member: Member) -> Marker:

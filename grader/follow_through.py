@@ -13,7 +13,12 @@ from grader.choices import Chosen
 from grader.plans import Plan
 from grader.reading import Reading
 from grader.rounding import EarlyRoundings, Target, habit_behind
-from grader.scheme import MOST_STEPS, Scheme
+from grader.scheme import FULL, MOST_STEPS, Judged, Scheme
+
+_REASONS = {
+    "rounded": "That is right apart from rounding: it uses your rounded",
+    "follow-through": "That is the right step, applied to your own",
+}
 
 
 class Own(NamedTuple):
@@ -83,7 +88,7 @@ class Follower:
         self._routes: dict[tuple[tuple[str, ...], tuple[str, ...]], list[Plan]] = {}
         self._roundings: dict[Plan, EarlyRoundings] = {}
 
-    def plans(self, own: Mapping[Quantity, Own], marked: Collection[Quantity]) -> list[Plan]:
+    def _plans(self, own: Mapping[Quantity, Own], marked: Collection[Quantity]) -> list[Plan]:
         shape = tuple([value.question for value in own.values()]), tuple([own[x].question for x in marked])
         if shape not in self._routes:
             key, small = self.scheme.key, len(self.scheme.steps) <= MOST_STEPS
@@ -92,27 +97,41 @@ class Follower:
             self._routes[shape] = list(distinct.values())
         return self._routes[shape]
 
-    def follow(
-        self, reading: Reading | Chosen, own: Mapping[Quantity, Own]
-    ) -> tuple[list[Own], Fraction | None] | None:
-        """The wrong answers that this one follows from, and its unrounded value. None if it does not follow."""
+    def remark(self, judged: Judged, own: Mapping[Quantity, Own]) -> Judged:
+        """The mark again, in the light of the student's earlier answers."""
+        reading, target = judged.reading, self.scheme.target
+        if not own or reading is None or judged.is_right or self.scheme.key.sort is Sort.COUNT:
+            return judged
+        if target and isinstance(reading, Reading) and (sources := self._carried_roundings(reading, own)):
+            return self._remarked(judged, reading, "rounded", sources, target.number)
         wrong = [quantity for quantity, value in own.items() if not value.is_right]
-        for plan in self.plans(own, wrong) if wrong else ():
+        for plan in self._plans(own, wrong) if wrong else ():
             used = {quantity: own[quantity] for quantity in plan.known}
             result = self._reached(plan, reading, used)
             if result is not None and not self._is_trivial(result, used):
-                return [value for value in used.values() if not value.is_right], result if isinstance(
-                    result, Fraction
-                ) else None
-        return None
+                sources = [value for value in used.values() if not value.is_right]
+                unrounded = result if isinstance(result, Fraction) else None
+                return self._remarked(judged, reading, "follow-through", sources, unrounded)
+        return judged
 
-    def carries_rounding(self, reading: Reading, own: Mapping[Quantity, Own]) -> list[Own]:
+    def _remarked(
+        self, judged: Judged, reading: Reading | Chosen, verdict: str, sources: Sequence[Own], meant: Fraction | None
+    ) -> Judged:
+        scheme, mark, is_right = self.scheme, judged.mark, verdict in FULL
+        parts = list(dict.fromkeys(source.question for source in sources))
+        feedback = f"We read {scheme.told(reading, mark.read or '')}. {_REASONS[verdict]}"
+        feedback += f" answer{'s' * (len(parts) > 1)} to {' and '.join(parts)}."
+        if scheme.is_unevaluated(reading):
+            verdict, feedback = "imprecise", f"{feedback} But this question asks you to work the arithmetic out."
+        return Judged(scheme.mark(verdict, mark.answer, mark.read, feedback), reading, judged.written, meant, is_right)
+
+    def _carried_roundings(self, reading: Reading, own: Mapping[Quantity, Own]) -> list[Own]:
         """The right answers, rounded as the student wrote them, from which this one comes."""
         scheme = self.scheme
         if scheme.is_exact or scheme.question.options or not (scheme.target and scheme.target.is_near(reading)):
             return []
         right = {quantity: value for quantity, value in own.items() if value.is_right}
-        for plan in self.plans(right, [quantity for quantity, value in right.items() if value.written != value.meant]):
+        for plan in self._plans(right, [quantity for quantity, value in right.items() if value.written != value.meant]):
             result = plan.run({quantity: right[quantity].written for quantity in plan.known})
             if isinstance(result, Fraction) and Target(result).rounds_to(
                 reading, max(scheme.figures, reading.as_written)

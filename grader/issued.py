@@ -71,8 +71,8 @@ class Issued(BaseModel):
         stored = self.students[id].get(member.name, {})
         return {name: _as_typed(value, member.problem.vary.get(name)) for name, value in stored.items()}
 
-    def verify(self, problem: Problem, accept_changes: bool = False) -> None:
-        """Stop, and say what no longer matches, unless the problem is still the one that was issued."""
+    def reconcile(self, problem: Problem, accept_changes: bool = False) -> None:
+        """Stop, and say what no longer matches, unless this is the problem that was issued. Then adopt it."""
         members, file = problem.members, problem.origin.file
         if len(members) == 1 == len(self.problems) and problem.kind != "assignment":
             self._rename(next(iter(self.problems)), members[0].name)
@@ -142,4 +142,7 @@ def _as_typed(value: Any, varied: object) -> Any:
     value = value if isinstance(value, str | Sequence | Mapping) else str(value)
     if isinstance(varied, list):
         return next((typed for typed in varied if _as_stored(typed) == value), value)
-    return typed_like(notation.number(value), varied.start + varied.step) if isinstance(varied, Range) else value
+    if not isinstance(varied, Range):
+        return value
+    with givens.reading(f"{value}, in {FILE}"):
+        return typed_like(notation.number(str(value)), varied.start + varied.step)

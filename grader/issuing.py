@@ -16,7 +16,7 @@ from bayesym.problem import Member, Problem
 from bayesym.render import EXTENSIONS, render
 from bayesym.render.plain import plain
 from grader.fairness import figures_to_ask
-from grader.issued import FILE, Issued, Recipient, digest, fingerprints, stored
+from grader.issued import FILE, Issued, Recipient, digest, stored
 from grader.marking import Marker
 from grader.submission import Student
 from grader.variants import Pool, scattered
@@ -49,8 +49,7 @@ class Issuer:
         self.problem, self.folder, self.progress = problem, folder, progress
         self.seed: str = getattr(problem, "seed", "")
         self.issued = Issued.read(folder) if (folder / FILE).exists() else Issued(students={})
-        self.issued.verify(problem, accept_changes)
-        self.issued.problems = {member.name: fingerprints(member.problem) for member in problem.members}
+        self.issued.reconcile(problem, accept_changes)
         self.notices: list[str] = []
         self._markers: dict[tuple[str, str], Marker] = {}
 

@@ -9,19 +9,17 @@ from weakref import WeakKeyDictionary
 
 from bayesym import InputError, Solution
 from bayesym.exercise import Exercise
-from bayesym.graph import Quantity, Sort
+from bayesym.graph import Quantity
 from bayesym.labels import Labels
 from bayesym.questions import Question
 from bayesym.source import from_python
 from grader.follow_through import Follower, Own, is_possible
 from grader.marks import Mark, Marks
-from grader.reading import Reading
-from grader.scheme import FULL, Judged, Scheme
+from grader.scheme import Judged, Scheme
 from grader.submission import Submission
 
 MOST_REMEMBERED = 50_000
 OUR_FAULT = "a fault in bayesym stopped the marking"
-_MAY_FOLLOW = ("wrong", "imprecise", "slip")
 _markers: WeakKeyDictionary[Solution, list[Marker]] = WeakKeyDictionary()
 
 
@@ -113,31 +111,4 @@ class Marker:
             judged = scheme.judge(answer)
             if len(remembered) < MOST_REMEMBERED:
                 remembered[answer] = judged
-        if own and judged.mark.verdict in _MAY_FOLLOW and not judged.is_right:
-            return _followed(follower, judged, own) or judged
-        return judged
-
-
-def _followed(follower: Follower, judged: Judged, own: Mapping[Quantity, Own]) -> Judged | None:
-    scheme, reading, target = follower.scheme, judged.reading, follower.scheme.target
-    if reading is None or scheme.key.sort is Sort.COUNT:
-        return None
-    if target and isinstance(reading, Reading) and (sources := follower.carries_rounding(reading, own)):
-        why = "That is right apart from rounding: it uses your rounded"
-        return _remarked(scheme, judged, "rounded", why, sources, target.number)
-    if found := follower.follow(reading, own):
-        return _remarked(scheme, judged, "follow-through", "That is the right step, applied to your own", *found)
-    return None
-
-
-def _remarked(
-    scheme: Scheme, judged: Judged, verdict: str, why: str, sources: list[Own], meant: Fraction | None
-) -> Judged:
-    mark, reading = judged.mark, judged.reading
-    assert reading is not None
-    parts = " and ".join(dict.fromkeys(source.question for source in sources))
-    feedback = f"We read {scheme.told(reading, mark.read or '')}. {why} answer{'s' * (len(sources) > 1)} to {parts}."
-    is_right = verdict in FULL
-    if scheme.is_unevaluated(reading):
-        verdict, feedback = "imprecise", f"{feedback} But this question asks you to work the arithmetic out."
-    return Judged(scheme.mark(verdict, mark.answer, mark.read, feedback), reading, judged.written, meant, is_right)
+        return follower.remark(judged, own)

@@ -172,7 +172,7 @@ def _(m: Model) -> Formula | None:
     "predictive",
     "This asks only the most probable hypothesis. In {it} they all vote.",
     "factor",
-    True,
+    sways_choices=True,
 )
 def _(m: Model, event: str) -> Formula | None:
     best: list[str] = list(getattr(m.map().value, "labels", ()))
@@ -180,7 +180,11 @@ def _(m: Model, event: str) -> Formula | None:
 
 
 @mistake(
-    "prior-for-decision", "expected", "This weighs {it} by the priors, where it needs the posteriors.", "payoffs", True
+    "prior-for-decision",
+    "expected",
+    "This weighs {it} by the priors, where it needs the posteriors.",
+    "payoffs",
+    sways_choices=True,
 )
 def _(m: Model, action: str) -> Formula:
     return total(*(product(m.payoffs[action, h], m.prior(h)) for h in m.hypotheses))
@@ -216,7 +220,7 @@ def _(m: Model) -> dict[str, Any] | None:
     "factor",
     "The top of {it} is smoothed, but its bottom does not grow to match.",
     "counts",
-    True,
+    sways_choices=True,
 )
 def _(m: Model, *subject: str) -> list[Formula]:
     if not m.is_smoothed:
@@ -233,14 +237,16 @@ def _(m: Model, *subject: str) -> list[Formula]:
     "factor",
     "The count in {it} is divided by the total of all classes, not its own.",
     "counts",
-    True,
+    sways_choices=True,
 )
 def _(m: Model, *subject: str) -> Formula | None:
     counts = m.counts(*subject)
     return counts and ratio(*m.estimate(counts._replace(size=counts.overall)))
 
 
-@mistake("absent-words", "absence", "In the Bernoulli model the absent words count too, through {it}.", "", True)
+@mistake(
+    "absent-words", "absence", "In the Bernoulli model the absent words count too, through {it}.", sways_choices=True
+)
 def _(m: Model, c: str) -> Formula:
     return product()
 
@@ -250,7 +256,7 @@ def _(m: Model) -> dict[str, Any] | None:
     return {"variance": "sample" if m.problem.variance == "population" else "population"} if m.numeric else None
 
 
-@mistake("variance-for-sd", "sd", "This uses the variance where {it} needs its square root.", "", True)
+@mistake("variance-for-sd", "sd", "This uses the variance where {it} needs its square root.", sways_choices=True)
 def _(m: Model, a: str, c: str) -> Formula | None:
     return m.variance(a, c) if m.sd(a, c).formula is not None else None
 

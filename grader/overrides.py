@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesym import InputError, notation
-from bayesym.labels import Labels
+from bayesym.labels import Labels, fold
 from bayesym.rationals import spell
-from bayesym.tables import fold, read_table
+from bayesym.tables import read_table
 from grader.course import Result
 from grader.marks import Mark
 from grader.roster import Directory
@@ -56,9 +56,14 @@ def apply(path: Path, results: Sequence[Result]) -> Iterator[str]:
                 covered = _same_answer(results, question, row.answer)
             else:
                 covered = [by_id[student.id]] if (student := directory.find(row.student)) else []
+            covered = [result for result in covered if question in result.marks]
             for result in covered:
-                earlier = decided.setdefault((row.student == EVERYONE, result.student.id, question), row)
-                if earlier.score != row.score:
+                earlier = (
+                    decided.setdefault((row.student == EVERYONE, result.student.id, question), row)
+                    if row.score
+                    else row
+                )
+                if not _alike(earlier.score, row.score):
                     raise InputError(f"line {earlier.line} gives this answer another score: remove one.")
                 result.marks.marks[question] = _overridden(result.marks[question], row)
         except InputError as error:

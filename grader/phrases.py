@@ -42,6 +42,7 @@ _IDIOMS: Rules = [
     (r"(?i)\bmultiplied by\b|(?<=%) of (?=[\d.(])", " * "),
     (r"(?i)(?<=\d) of(?: the| every)? (?=\d)", " of "),
     (r"(?i)\b(?:is equal to|equals)\b", "="),
+    (r"(?i)\b(sqrt|log|ln|exp) of (?=[\d.])", r"\1 "),
     (r"(?i)(^|[=≈:]|\bis|\babout) *(?:negative|minus) +(?=[\d.])", r"\1 -"),
     (r"(?<=\d)ish\b|(?<=\d) ?(?:times|x)(?: (?:as|more) likely)?[ .]*$|(?<=\d)[.,]-$", ""),
     (r"(?<=[\u3040-\u9fff\uac00-\ud7af])(?=[\d.])|(?<=[\d%])(?=[\u3040-\u9fff\uac00-\ud7af])", " "),
@@ -56,7 +57,7 @@ _WRAPPERS: Rules = [
 
 
 class Link(NamedTuple):
-    """One item of a chain: arithmetic, the words that name it, or why it cannot be parsed. Words may lead up to arithmetic."""
+    """One item of a chain: arithmetic and any words before it, words alone, or why it cannot be parsed."""
 
     relation: str
     syntax: Syntax | None = None

@@ -37,7 +37,8 @@ class Plan:
         sources = quantity.inputs if formula is None else inputs(formula)
         fixed = [source for source in sources if not self._visit(source, known)]
         moved = self._moved[quantity] = formula is not None or len(fixed) < len(sources)
-        self._fixed += fixed * moved
+        if moved:
+            self._fixed += fixed
         self.steps.append((quantity, quantity.formula if formula is None else formula))
         return moved
 
@@ -55,24 +56,16 @@ class Plan:
 
     def run(self, known: Known | None = None, hooks: Mapping[Quantity, Hook] | None = None) -> Fraction | Choice | None:
         """The target's value, or None if it is undefined."""
+        known = known or {}
         try:
             fixed, steps = self._moving if hooks is None else ({}, self._evaluators)
-            passed = (
-                fixed | {quantity: known[quantity].as_integer_ratio() for quantity in self.known}
-                if known
-                else {**fixed}
-            )
-            value = None
+            if not steps:
+                return known[self.target] if self.known else self.target.number
+            passed = fixed | {quantity: known[quantity].as_integer_ratio() for quantity in self.known}
             for quantity, evaluate in steps:
                 value = evaluate(passed)
                 passed[quantity] = hooks[quantity](value) if hooks and quantity in hooks else value
-            return (
-                reduced(value)
-                if value
-                else known[self.target]
-                if known and self.target in known
-                else self.target.number
-            )
+            return reduced(value)
         except ArithmeticError:
             return None
 

@@ -23,7 +23,10 @@ _CHANGES_THE_VALUE = re.compile(
     r"|exceeds?|far|twice|double|triple|half|squared?|cubed|root|times|plus|minus|complement|inverse|reciprocal|hundred"
     r"|thousand|[mb]illion|\w+dths?|tenths?|nan|inf|infinity|infinite|undefined|tie|against|[<>≤≥≠±∞¬]"
 )
-_REMARK = re.compile(r"(?i)(?<=[\d%)}$])[,;.]? +(?:so|therefore|thus|hence|because|since|which|meaning)\b\D*$")
+_REMARK = re.compile(
+    r"(?i)(?<=[\d%)}$])[,;.]? +(?:so|therefore|thus|hence|because|since|which|meaning)\b"
+    r"(?!.*\b(?:wrong|incorrect|not right|not correct)\b)\D*$"
+)
 _DOMAIN = re.compile(r"(?i),? +\(?(?:for|where|with)\b[^=]*[<≤∈].*$")
 _RESTATED = re.compile(r"(.*[\w%}]\$?)(\s*)\(([^()]+)\)[\s.]*", re.DOTALL)
 

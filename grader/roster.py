@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesym.errors import InputError
-from bayesym.tables import fold, read_table
+from bayesym.labels import fold
+from bayesym.tables import read_table
 from grader.submission import Student
 
 IDENTIFIERS = ("email", "id", "sis_id", "login", "canvas_id")

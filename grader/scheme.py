@@ -193,11 +193,11 @@ class Scheme:
         if literal.figures < self.figures and self.target.rounds_to(reading, max(literal.figures, 1)):
             return "imprecise", self._too_few, None
         percentage = self._as_percentage(reading)
-        if percentage and self.closeness(percentage, copied=False)[0]:
+        if percentage and self.closeness(percentage, may_be_copied=False)[0]:
             return "imprecise", "That is right as a percentage, but it needs its % sign.", percentage.value
         return "wrong", "", None
 
-    def closeness(self, reading: Reading, copied: bool | None = None) -> tuple[str, str]:
+    def closeness(self, reading: Reading, may_be_copied: bool = True) -> tuple[str, str]:
         """`correct` or `rounded` with the reason, or else nothing."""
         target = self.target
         if target is None or reading.value is None:
@@ -206,7 +206,7 @@ class Scheme:
             return ("correct", "That is right.") if self.equal(reading.value, target.number) else ("", "")
         if target.rounds_to(reading, self.figures):
             return "correct", "That is right."
-        if not target.is_near(reading) or (copied is None and reading.digits in self.givens):
+        if not target.is_near(reading) or (may_be_copied and reading.digits in self.givens):
             return "", ""
         how = target.nearly(reading, self.figures)
         if not how:

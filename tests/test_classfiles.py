@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from bayesym.errors import InputError
-from grader.classfiles import read_answers_file, read_submissions
+from grader.classfiles import read_submissions
 from grader.classfiles.tags import Tag, find_tag, tag
 
 SHARED = Path(os.environ.get("BAYESYM_SHARED", "absent"))
@@ -26,6 +26,10 @@ def save(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
     return path
+
+
+def read_answers_file(path, questions):
+    return read_submissions([path], questions).submissions[0]
 
 
 @pytest.fixture

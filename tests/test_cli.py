@@ -54,6 +54,14 @@ def test_one_students_file_is_marked_under_its_name(tmp_path, capsys):
     assert (student["marks"]["c"]["read"], student["marks"]["c"]["mistakes"]) == ("49/50", ["inverse"])
 
 
+@pytest.mark.parametrize("name", ["hw.yaml", "data.csv", "issued.json"])
+def test_output_never_replaces_an_instructors_own_file(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert main(["solve", "gold", "--format", "text", "-o", str(tmp_path / name)]) == 2
+    assert main(["export", "moodle", "gold", "-o", str(tmp_path / name)]) == 2
+    assert (tmp_path / name).read_text() == "mine"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

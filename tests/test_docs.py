@@ -24,7 +24,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.DOTALL | re.MULTILINE)
 
 
-PROBLEMS = [x for page in PAGES if page.stem != "tutorial" for x in blocks(page, "yaml") if re.search("^kind:", x, re.M)]
+PROBLEMS = [
+    x for page in PAGES if page.stem != "tutorial" for x in blocks(page, "yaml") if re.search("^kind:", x, re.M)
+]
 
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=range(len(PROBLEMS)))
@@ -34,7 +36,10 @@ def test_each_problem_passes_check(problem, tmp_path):
 
 
 def test_the_python_examples_run():
-    results = [doctest.testfile(str(ROOT / "README.md"), module_relative=False), *map(doctest.testmod, (bayesym, grader))]
+    results = [
+        doctest.testfile(str(ROOT / "README.md"), module_relative=False),
+        *map(doctest.testmod, (bayesym, grader)),
+    ]
     assert all(result.attempted and not result.failed for result in results)
 
 

@@ -156,7 +156,7 @@ EXCESSES = {
     "a tower of powers": (GOLD.replace("0.98", "9^9^9^9"), "too large"),
     "a power of ten": (GOLD.replace("0.98", "1e-99999999"), "too large"),
     "a power of a quantity": (asking("evidence^(10^9)"), "too large"),
-    "a power of a symbol": (asking("{ask: p, where: (p + 1)^2000 = 2}", SYMBOLIC), "too hard"),
+    "a power of a symbol": (asking("{ask: p, where: (p + 1)^2000 = 2}", SYMBOLIC), "past the limit"),
     "brackets": (GOLD.replace("0.98", "(" * 500 + "1" + ")" * 500), "nested"),
     "a rule's brackets": (CONCEPT + f"hypotheses: {{h: {'not ' * 400}always}}\n", "nested"),
 }

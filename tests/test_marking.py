@@ -6,8 +6,11 @@ import pytest
 
 import bayesym
 import grader
+from bayesym.exercise import Exercise
+from bayesym.library import bundled
 from grader import scheme
 from grader.checks import check
+from grader.mistakes import MISTAKES
 from tests.examples import GOLD, TENNIS
 
 SYMBOLIC = GOLD | {"symbols": ["p"], "prior": {"gold": "p", "junk": "rest"}}
@@ -271,6 +274,20 @@ def test_right_answers_rounded_in_different_ways_may_be_carried():
     marked = marks(TENNIS, a=("joint(yes)", "0.016"), b=("joint(no)", "0.009142"), c=("posterior(yes)", "0.6364"))
     assert marked["c"].verdict == "rounded"
     assert mark(TENNIS, "posterior(yes)", "0.6364").verdict == "wrong"
+
+
+def test_parts_that_differ_only_in_a_negative_given_share_nothing():
+    def utility(loss):
+        return {"buy": {"gold": 6, "junk": loss}, "pass": {"gold": 0, "junk": 0}}
+
+    harsher = {"ask": "decision", "with": {"utility": utility(-2)}}
+    marked = marks(GOLD | {"utility": utility(-1)}, a=("expected(buy)", "0.5"), b=(harsher, "buy"))
+    assert marked["b"].verdict == "wrong"
+
+
+def test_every_mistake_needs_only_what_some_model_has():
+    models = [Exercise.first(member).model for name in bundled() for member in bayesym.load(name).members]
+    assert [x.id for x in MISTAKES if not any(all(hasattr(m, need) for need in x.needs) for m in models)] == []
 
 
 def test_a_fault_of_ours_is_never_a_students_zero(monkeypatch):

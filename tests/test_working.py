@@ -129,6 +129,8 @@ def test_the_first_error_is_named_and_charged_once(working, share, line, error):
         ("1 + 1 = 2\n0.5 * 0.5 = 0.25\nP(gold) = 0.01", F(0)),
         ("0.1\n0.15\n0.198\n0.25\n0.3", F(0)),
         ("0.198 or 0.802", F(0)),
+        ("0.0098\n0.198", F(1, 2)),
+        ("0.01*0.98 = 0.0098\n0.198 is wrong", F(1, 8)),
         ("a = 0.198\nb = 0.802\nP(gold|yes) = a/(a+b) = 0.198", F(1, 2)),
         ("0.198\n0.98\n0.802", F(0)),
         ("I do not know.", F(0)),

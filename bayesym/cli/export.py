@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from bayesym import InputError, load
 from bayesym.cli import tell
-from bayesym.files import write_whole
+from bayesym.files import check_output, write_whole
 from grader.issued import Issued
 from grader.platforms import canvas, gradescope, moodle
 
@@ -13,10 +13,9 @@ def run(arguments: Namespace) -> None:
     if arguments.practice and arguments.platform != "gradescope":
         raise InputError("--practice is for Gradescope. In Moodle and Canvas, set the attempts in the quiz.")
     problem = load(arguments.file)
-    if problem.origin.file and arguments.output.resolve() == problem.origin.file.resolve():
-        raise InputError("-o names the problem itself: choose another file.")
+    check_output(arguments.output)
     if issued := arguments.issued and Issued.read(arguments.issued):
-        issued.verify(problem, arguments.accept_changes)
+        issued.reconcile(problem, arguments.accept_changes)
     if arguments.platform == "gradescope":
         export = gradescope.export(problem, issued, arguments.practice)
     else:

@@ -7,12 +7,12 @@ from argparse import Namespace
 from bayesym import InputError, Solution, load, solve
 from bayesym.cli import tell
 from bayesym.document import Document
-from bayesym.files import write_whole
+from bayesym.files import check_output, write_whole
 from bayesym.render import EXTENSIONS, render
 
 
 def run(arguments: Namespace) -> None:
-    out = arguments.output
+    check_output(out := arguments.output)
     named = {**EXTENSIONS, ".json": "json"}.get(out.suffix.lower()) if out else "text"
     format = arguments.format or named
     if format is None:
@@ -24,8 +24,6 @@ def run(arguments: Namespace) -> None:
     if format == "pdf" and out is None and sys.stdout.isatty():
         raise InputError("a PDF needs a file: add `-o NAME.pdf`.")
     solution = _solution(arguments)
-    if out and solution.problem.origin.file and out.resolve() == solution.problem.origin.file.resolve():
-        raise InputError("-o names the problem file itself: choose another name.")
     tell(*(f"warning: {warning}" for warning in solution.warnings))
     if format == "json":
         contents: str | bytes = json.dumps(solution.json(), indent=2, ensure_ascii=False) + "\n"
@@ -55,7 +53,7 @@ def _solution(arguments: Namespace) -> Solution:
     from grader.issued import Issued
 
     issued = Issued.read(arguments.issued)
-    issued.verify(problem, arguments.accept_changes)
+    issued.reconcile(problem, arguments.accept_changes)
     if (student := issued.directory().find(arguments.student)) is None:
         raise InputError(f"nothing was issued to `{arguments.student}`.", file=arguments.issued)
     return solve(problem, {member.name: issued.variant(student.id, member) for member in problem.members})

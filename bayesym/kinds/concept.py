@@ -278,6 +278,10 @@ class AllConjunctions(Concept):
     def figures(self) -> Iterator[Figure]:
         yield from ()
 
+    def _about(self, event: str) -> list[str]:
+        """A group's numbers are those of one member, so groups cannot be added up as `not` would need."""
+        return [] if (h := self.is_hypothesis(event)) is None else [h]
+
     def choices(self) -> list[Quantity]:
         return [count(sub("k", Word(a)), len(values)) for a, values in self.examples.coverage.items()]
 

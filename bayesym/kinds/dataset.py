@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -82,6 +82,8 @@ class Dataset:
     file: Path | None = None
     declared: Mapping[str, tuple[str, ...]] | None = None
     numeric: frozenset[str] = frozenset()
+    chosen: tuple[str, ...] = ()
+    """The numbers of its rows, if it is only part of the table."""
 
     def __iter__(self) -> Iterator[Sequence[str]]:
         return (cells for _, cells in self.numbered())
@@ -124,7 +126,8 @@ class Dataset:
         is_long = sum(len(cell) for cells in rows for cell in cells) > MOST_CHARACTERS
         if is_long or len(self.columns) > MOST_COLUMNS or (self.file and len(rows) > MOST_SHOWN):
             place: Text = ["file ", Styled("code", self.file.name)] if self.file else "problem file"
-            yield Paragraph([f"The {name} are in the ", place, "."])
+            only = f" Use only the rows {', '.join(self.chosen)}." if self.chosen else ""
+            yield Paragraph([f"The {name} are in the ", place, ".", only])
         else:
             yield Table(self.columns, rows, "l" * len(self.columns))
 
@@ -135,7 +138,7 @@ def _only(dataset: Dataset, numbers: tuple[str, ...]) -> Dataset:
     kept = [record for number, record in enumerate(islice(dataset.numbered(), max(wanted)), 1) if number in wanted]
     if len(kept) < len(numbers):
         raise InputError("`rows` must be different row numbers of the data, counted from 1.", at=("rows",))
-    return Dataset(dataset.key, dataset.columns, lambda: kept, dataset.file, dataset.declared, dataset.numeric)
+    return replace(dataset, numbered=lambda: kept, chosen=numbers)
 
 
 def open_data(problem: Problem, data: _Data, key: str, expected: Collection[str]) -> Dataset:

@@ -17,7 +17,7 @@ from bayesym.document import Block
 from bayesym.errors import InputError, Place
 from bayesym.fields import AnyCase, Grid, Scalar, Scalars
 from bayesym.formulas import difference, power, product, root, total
-from bayesym.givens import count, reading
+from bayesym.givens import check, count, reading
 from bayesym.graph import Formula, Quantity, Sort
 from bayesym.kinds import gaussian, naive_bayes_outline
 from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing, fraction
@@ -243,7 +243,9 @@ class NaiveBayes(Classifier):
         others = [other for other in self.values[a] if other != value]
         if not all((a, other, c) in self.tables for other in others):
             raise InputError(f"`factors` does not give `{a}` = `{value}`: add it.", at=("factors", a))
-        return Quantity(label, difference(1, *(self.factor(a, other, c) for other in others)), "complement")
+        rest = Quantity(label, difference(1, *(self.factor(a, other, c) for other in others)), "complement")
+        check(rest, f"what is left for `{a}` = `{value}`", ("factors", a))
+        return rest
 
     @role("the mean", "Means and variances")
     def mean(self, a: str, c: str) -> Quantity:

@@ -18,6 +18,8 @@ from bayesym.model import Step
 if TYPE_CHECKING:
     from bayesym.kinds.naive_bayes import NaiveBayes
 
+LONG_PRODUCT = 30
+"""With more factors than this, the joints are shown in log space too."""
 MOST_COUNTS = 40
 """Beyond so many rows, the count table keeps to the query's values."""
 
@@ -62,8 +64,6 @@ def _about_data(model: NaiveBayes, data: Dataset) -> Iterator[str]:
     yield f"The column “{data.columns[model.target]}” holds the class."
     if model.problem.ignore:
         yield f" Ignore {', '.join(f'“{name}”' for name in model.problem.ignore)}."
-    if len(model.problem.rows) > MOST_SHOWN:
-        yield f" Use only the rows {', '.join(model.problem.rows)}."
     if model.weight is not None:
         yield f" The column “{data.columns[model.weight]}” says how many cases each row stands for."
     counted = {a: sum((model.tally.counts[a, c] for c in model.hypotheses), Counter[str]()) for a in model.tally.values}
@@ -88,7 +88,7 @@ def outline(model: NaiveBayes, board: Board) -> Iterator[Step]:
     yield Step.of([moment for moment in moments if moment.formula is not None])
     factors = [factor for c in classes for factor in model.terms(c) if factor.formula is not None]
     yield Step.of(factors, after=model.zero_counts())
-    yield from model.closing_steps(board, "For this case, ", in_logs=len(model.query) > 8)
+    yield from model.closing_steps(board, "For this case, ", in_logs=len(model.query) > LONG_PRODUCT)
 
 
 def _why_independence(model: NaiveBayes, data: Dataset) -> Paragraph:

@@ -42,14 +42,13 @@ class Group(NamedTuple):
     conditions: int = 0
 
 
-def conjunction_count(examples: Examples) -> int:
+def _check_size(examples: Examples) -> None:
     """Each attribute is one value or any, and there is one empty concept."""
     size = 1 + math.prod(len(values) + 1 for values in examples.coverage.values())
     if size > MAX_HYPOTHESES or size * examples.size > MAX_WORK:
         limits = f"{MAX_HYPOTHESES:,} hypotheses, and {MAX_WORK:,} hypotheses times examples"
         shown = f"{size:,}" if size < 10**15 else "far too many"
         raise InputError(f"there are {shown} conjunctions; the limits are {limits}. Drop an attribute.", at=("data",))
-    return size
 
 
 def _halves(examples: Examples) -> Iterator[Mapping[tuple[int, int], list[str]]]:
@@ -80,7 +79,7 @@ class Conjunctions:
 
     def __init__(self, examples: Examples, noisy: bool, by_conditions: bool) -> None:
         self.examples, self.noisy, self.by_conditions = examples, noisy, by_conditions
-        self.size = conjunction_count(examples)
+        _check_size(examples)
         members: Counter[tuple[int, int]] = Counter()
         votes: Counter[tuple[int, int]] = Counter()
         for covered, conditions, starts, ends in conjunctions(examples):

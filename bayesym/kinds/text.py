@@ -23,7 +23,7 @@ from bayesym.givens import count
 from bayesym.graph import Quantity
 from bayesym.kinds import lecture
 from bayesym.kinds.classifier import Case, Classifier, Counts, Smoothing, fraction
-from bayesym.kinds.dataset import Data, DataKeys, Dataset, categories, inline, open_data
+from bayesym.kinds.dataset import MOST_CHARACTERS, Data, DataKeys, Dataset, categories, inline, open_data
 from bayesym.labels import Labels
 from bayesym.maths import P, Word, call, row
 from bayesym.model import Signature, Step, role
@@ -167,6 +167,11 @@ class TextClassifier(Classifier):
         model.counts_absence = False
         return model
 
+    def changed(self, **changes: object) -> TextClassifier:
+        model = super().changed(**changes)
+        model.counts_absence &= self.counts_absence or "query" in changes
+        return model
+
     @role("the size of the vocabulary", "The vocabulary")
     def vocabulary(self) -> Quantity:
         return count("k", len(self.corpus.vocabulary))
@@ -256,7 +261,9 @@ class TextClassifier(Classifier):
             board, "outcomes: 2, as a word is present or absent" if self.bernoulli else "different words"
         )
         if self.problem.query is not None:
-            query = self.problem.query if len(self.problem.query) < 2_000 else f"{self.problem.query[:400]}…"
+            query = self.problem.query
+            if len(query) > MOST_CHARACTERS // 4:
+                query = f"{query[:400]}… (it is too long to show, so the whole is given separately)"
             yield Paragraph(["The document to classify, ", row("d"), ", is: ", Styled("emphasis", query)])
         if self.has_test:
             yield Paragraph(

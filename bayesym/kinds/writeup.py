@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -24,11 +25,15 @@ def _moment(typed: Any) -> datetime:
     day_first = not re.match(r"\d{4}", text)
     defaults = ((datetime(2000, 1, 1, 23, 59, 59), False), (datetime(2004, 12, 28, 23, 59, 59), day_first))
     try:
-        readings = {parser.parse(text, default=x, dayfirst=flip) for x, flip in defaults}
-    except (ValueError, OverflowError):
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")  # such as a time zone that dateutil would ignore
+            readings = {parser.parse(text, default=x, dayfirst=flip) for x, flip in defaults}
+    except (ValueError, OverflowError, Warning):
         readings = set()
     if len(readings) != 1:
-        raise ValueError(f"`{text}` is not one clear date; write it like 2027-04-25 or 2027-04-25 17:00")
+        raise ValueError(
+            f"`{text}` is not one clear date; write it like 2027-04-25 or 2027-04-25 17:00, and give `timezone`"
+        )
     moment = readings.pop()
     return moment.replace(minute=0) if re.search(r"(?i)(?<![:\d])\d\d? ?[ap]m", text) else moment
 

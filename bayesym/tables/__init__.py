@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from bayesym.errors import InputError
+from bayesym.labels import fold
 from bayesym.tables.arff import read_arff
 from bayesym.tables.delimited import read_delimited
-from bayesym.tables.table import Table, fold, is_totals, tidy
+from bayesym.tables.table import Table, is_totals, tidy
 from bayesym.tables.workbook import read_workbook
 
-__all__ = ["Table", "fold", "is_totals", "read_table", "tidy"]
+__all__ = ["Table", "is_totals", "read_table", "tidy"]
 
 
 def read_table(path: Path, expected: Collection[str] = (), columns: Sequence[str] = ()) -> Table:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bayesym.errors import InputError
+from bayesym.labels import fold
 
 MAX_MEGABYTES = 64
 MAX_ROWS = 1_000_000
@@ -65,11 +66,6 @@ class Header(NamedTuple):
     """Whether it covers a typical row, as a title does not."""
     line: int
     cells: list[str]
-
-
-def fold(name: str) -> str:
-    """A name without the differences that people overlook: case, spacing and the form of accents."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def tidy(text: str) -> str:

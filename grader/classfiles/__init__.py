@@ -12,7 +12,7 @@ from grader.classfiles.students import contents, read_work, student_of
 from grader.roster import identity
 from grader.submission import Student, Submission
 
-__all__ = ["ClassFile", "read_answers_file", "read_submissions"]
+__all__ = ["ClassFile", "read_submissions"]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
@@ -23,11 +23,6 @@ class ClassFile:
     """One for each student, in input order."""
     notices: list[str]
     """How columns were matched, what was ignored, and which attempts were set aside."""
-
-
-def read_answers_file(path: Path, questions: Mapping[str, str]) -> Submission:
-    """One student's file. If it cannot be read, the submission has a fault."""
-    return read_work(student_of(path), [path], questions)
 
 
 def read_submissions(

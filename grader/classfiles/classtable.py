@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayesym.errors import InputError, suggestion
-from bayesym.tables import Table, fold, is_totals, read_table
+from bayesym.labels import fold
+from bayesym.tables import Table, is_totals, read_table
 from grader.classfiles.attempts import Attempt, read_times
 from grader.classfiles.layouts import Slot, layout
 from grader.classfiles.matching import Matching, find_column, quoted

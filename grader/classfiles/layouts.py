@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bayesym.tables import fold
+from bayesym.labels import fold
 
 Platform = Literal["moodle", "canvas", ""]
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from bayesym.errors import InputError, suggestion
-from bayesym.tables import Table, fold
+from bayesym.labels import fold
+from bayesym.tables import Table
 from grader.classfiles.layouts import Slot
 
 _WORD = r"(?:(?:question|problem|part|answer)\s?|q\.?\s|q(?=\d))"

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from bayesym.errors import InputError
 from bayesym.files import read_text
-from bayesym.tables import fold, tidy
+from bayesym.labels import fold
+from bayesym.tables import tidy
 from grader.classfiles.entries import entries
 from grader.classfiles.matching import quoted
 from grader.submission import Student, Submission

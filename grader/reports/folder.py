@@ -1,4 +1,4 @@
-"""The folder of `grade --out`. Nothing that a person wrote there is overwritten."""
+"""The folder of `grade --out`. An input, or a review list that has been filled in, is never overwritten."""
 
 import json
 from collections.abc import Collection, Iterator, Sequence

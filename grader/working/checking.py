@@ -55,6 +55,7 @@ class Checker:
         """Numbers that stand alone on a line, and that are no step."""
         self.is_followed = True
         """Whether we could place every calculation."""
+        self.arrows = {x.items[0].line for x in found if x.after_arrow}
         self._repairs_left = MOST_REPAIRS
         slipped = {x: value for x, value in own.items() if not value.is_right and x != self.key and value_of(x)}
         self.values = {quantity: value.written for quantity, value in slipped.items()}
@@ -260,8 +261,8 @@ class Checker:
 
     def _note_parts(self, syntax: Syntax) -> None:
         """Steps worked out inside a longer line count too, and later lines may use their values."""
-        fractions = [x for x in operands(syntax) if "/" in x.text]
-        for part in (*islice(parts(syntax), 30), *fractions):
+        fractions: list[Syntax] = [x for x in operands(syntax) if "/" in x.text]
+        for part in [*islice(parts(syntax), 30), *fractions]:
             result = self.tracer.result_of(part)
             if result.milestone is not None and result.milestone.quantity != self.key:
                 self.right += [result.milestone.quantity] * rationals.equal(result.carried, result.meant)

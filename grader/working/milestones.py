@@ -73,11 +73,16 @@ class Milestones:
             self._plans[quantity, known] = list(routes(quantity, known, known, self.earlier))
         return self._plans[quantity, known]
 
-    def share(self, right: Sequence[Quantity], wrong: Sequence[Quantity]) -> Fraction:
-        """The share of steps that are right, on the furthest route. A step vouches for those before it."""
-        shares = [Fraction(0)]
+    def lead_to_the_key(self, reached: Sequence[Quantity]) -> bool:
+        """Whether, on some route, these leave only the last step to do, and perhaps the sum beneath it."""
+        return any(all(step.role == "evidence" for step in left) for _, left in self._progress(reached, ()))
+
+    def _progress(self, right: Sequence[Quantity], wrong: Sequence[Quantity]) -> Iterator[tuple[int, set[Quantity]]]:
+        """Each route's steps before the key: how many, and which are left. A step vouches for those before it."""
         for route in self.routes:
-            steps = {step for step in ancestry([self.key], route) if is_step(step)}
-            done = set(ancestry([step for step in right if step in steps and step != self.key], route)) - set(wrong)
-            shares.append(Fraction(len(done & steps), len(steps) or 1))
-        return max(shares)
+            steps = {step for step in ancestry([self.key], route) if is_step(step)} - {self.key}
+            yield len(steps), steps - (set(ancestry([step for step in right if step in steps], route)) - set(wrong))
+
+    def share(self, right: Sequence[Quantity], wrong: Sequence[Quantity]) -> Fraction:
+        """The share of steps that are right, on the route that has gone furthest."""
+        return max(Fraction(steps - len(left), steps + 1) for steps, left in self._progress(right, wrong))

@@ -18,7 +18,7 @@ from grader.working.lines import statements
 from grader.working.milestones import Milestones, is_input, is_step
 
 QUARTER, HALF = Fraction(1, 4), Fraction(1, 2)
-_ALONE = "An answer alone, with no working, earns half."
+_ALONE = "An answer with no working that leads to it earns half."
 _CONCLUDES = re.compile(r"(?i)answer|map\b|decision|\bso\b|therefore|thus|hence|predict|choose|classif|max|=>|⇒|∴")
 
 
@@ -37,7 +37,7 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
     attempt = _in_numbers(checker, lines) if scheme.target else _in_words(checker, lines)
     is_brief = len([line for line in lines if line.strip()]) < 2 and all(len(x.items) == 1 for x in found)
     if is_brief and not _has_steps(checker) and (attempt is None or attempt.how != "method"):
-        return _alone(scheme, answer)
+        return _alone(follower, answer, own)
     errors = _errors(checker, attempt)
     verdict, share, why = _scored(checker, attempt, errors)
     notes = [f"Line {error.line}, {error.error}: {error.detail.rstrip('.')}." for error in errors]
@@ -52,8 +52,8 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
     return Judged(mark._replace(score=share * scheme.points), None, written, meant, verdict in FULL)
 
 
-def _alone(scheme: Scheme, answer: str) -> Judged:
-    judged = scheme.judge(answer)
+def _alone(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -> Judged:
+    judged = follower.remark(follower.scheme.judge(answer), own)
     mark = judged.mark._replace(errors=(), score=judged.mark.score / 2)
     if mark.score:
         mark = mark._replace(feedback=f"{mark.feedback} {_ALONE}")
@@ -86,8 +86,8 @@ def _in_numbers(checker: Checker, lines: Sequence[str]) -> Attempt | None:
     if final is None or final.how != "stated":
         return final
     strays = [x for x in checker.strays if x.denominator > 1 and not agree(x, final.reading.value or x, 2)]
-    is_hedged = (
-        len(strays) > 2 or not _has_steps(checker) and (strays or _read(checker.scheme, lines[final.line - 1]) is None)
+    is_hedged = len(strays) > 2 or (
+        not _has_steps(checker) and (strays or _read(checker.scheme, lines[final.line - 1]) is None)
     )
     return None if is_hedged else final  # one of several numbers, with nothing to single it out
 
@@ -128,6 +128,12 @@ def _has_steps(checker: Checker) -> bool:
     return any(is_step(x) and (is_short or not is_input(x)) and x != key for x in (*checker.right, *checker.wrong))
 
 
+def _is_finished(checker: Checker, attempt: Attempt) -> bool:
+    """Whether the steps shown leave only the last one to the head. An arrow says that it was a normalising."""
+    reached = [*checker.right, *checker.wrong]
+    return attempt.line in checker.arrows or checker.key.value == 0 or checker.milestones.lead_to_the_key(reached)
+
+
 def _errors(checker: Checker, attempt: Attempt | None) -> list[LineNote]:
     finished = attempt is not None and attempt.how == "method"
     errors = checker.errors + [
@@ -146,7 +152,7 @@ def _scored(checker: Checker, attempt: Attempt | None, errors: Sequence[LineNote
         state = "The working does not reach an answer" if attempt is None else "The method is not right"
         return "wrong", share / 2, f"{state}. That earns up to half the points: here, {share} of the steps are right."
     verdict = scheme.closeness(attempt.reading)[0] if target else "correct"
-    if attempt.how == "stated" and not (target and _has_steps(checker)):
+    if attempt.how == "stated" and not (target and _has_steps(checker) and _is_finished(checker, attempt)):
         return verdict or "follow-through", HALF, _ALONE
     if errors:
         verdict = "slip" if all(error.error == SLIP for error in errors) else "wrong"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -70,17 +71,13 @@ def parts(syntax: Syntax) -> Iterator[Operation]:
             yield from parts(operand)
 
 
-def is_rounding(number: Number, value: Fraction) -> bool:
-    """To two or more figures, to a whole number, or to one figure that happens to be very near."""
-    if (
-        not value
-        or not rationals.within(number.value, value, 10)
-        or not number.text[-1].isdigit() | ("%" in number.text)
-    ):
+def is_rounded(number: Number, value: Fraction) -> bool:
+    """To two or more figures, or to one figure that happens to be very near."""
+    if not value or not re.fullmatch(r"[-\d.e]*\d%?", number.text) or not rationals.within(number.value, value, 10):
         return False
     short, full, figures = rationals.digits(number.value), rationals.digits(value), number.figures
-    if "/" in number.text or figures < 2:
-        return "/" not in number.text and rationals.within(number.value, value, 40)
+    if figures < 2:
+        return rationals.within(number.value, value, 40)
     return rationals.is_rounding(short, full, figures) or rationals.is_truncation(short, full, figures)
 
 
@@ -131,11 +128,11 @@ class Tracer:
         for factor in factors:
             top = merged[-1] if merged else None
             bottom = factor.operands[0] if isinstance(factor, Operation) and factor.sign == "inverse" else None
-            if isinstance(top, Number) and isinstance(bottom, Number) and (top.text + bottom.text).isdecimal():
-                if bottom.value and earlier.isdisjoint((top.value, bottom.value)):
-                    merged[-1] = Number(top.value / bottom.value, f"{top.text}/{bottom.text}")
-                    continue
-            merged.append(factor)
+            counts = [x for x in (top, bottom) if isinstance(x, Number) and x.text.isdecimal()]
+            if len(counts) == 2 and counts[1].value and earlier.isdisjoint(x.value for x in counts):
+                merged[-1] = Number(counts[0].value / counts[1].value, f"{counts[0].text}/{counts[1].text}")
+            else:
+                merged.append(factor)
         return merged
 
     def _number(self, number: Number, line: int) -> Syntax:
@@ -145,10 +142,10 @@ class Tracer:
         if number.value == 1 or (true and number.figures < 2):
             near, rounded = [], []
         else:
-            near = [x for x in self.milestones if is_rounding(number, abs(x.value))]
+            near = [x for x in self.milestones if is_rounded(number, abs(x.value))]
             rounded = [x for x in (*results, *self.implied[-30:]) if _is_rounded_from(number, x)]
         others = [abs(x.value) for x in (*true, *near)] + [
-            x for x in self.constants if number.figures > 2 and is_rounding(number, x)
+            x for x in self.constants if number.figures > 2 and is_rounded(number, x)
         ]
         source = next(iter(exact or ([] if true else rounded)), None)
         if source is not None:
@@ -173,7 +170,7 @@ class Tracer:
             working = Operation("+", tuple(terms))
             written = self.value(working)
             if written is not None and (
-                written == number.value or (number.figures > 1 and is_rounding(number, written))
+                written == number.value or (number.figures > 1 and is_rounded(number, written))
             ):
                 return self.result_of(working)
         return None
@@ -211,7 +208,7 @@ class Tracer:
 
 
 def _is_rounded_from(number: Number, result: Result) -> bool:
-    return is_rounding(number, abs(result.carried)) or is_rounding(number, abs(result.written))
+    return is_rounded(number, abs(result.carried)) or is_rounded(number, abs(result.written))
 
 
 def _signed_like(number: Number, value: Fraction) -> Fraction:
