@@ -13,7 +13,7 @@ from grader.choices import Chosen
 from grader.plans import Plan
 from grader.reading import Reading
 from grader.rounding import EarlyRoundings, Target, habit_behind
-from grader.scheme import FULL, MOST_STEPS, Judged, Scheme
+from grader.scheme import FULL, Judged, Scheme
 
 _REASONS = {
     "rounded": "That is right apart from rounding: it uses your rounded",
@@ -91,7 +91,7 @@ class Follower:
     def _plans(self, own: Mapping[Quantity, Own], marked: Collection[Quantity]) -> list[Plan]:
         shape = tuple([value.question for value in own.values()]), tuple([own[x].question for x in marked])
         if shape not in self._routes:
-            key, small = self.scheme.key, len(self.scheme.steps) <= MOST_STEPS
+            key, small = self.scheme.key, self.scheme.is_short
             found = routes(key, own.keys() - {key}, marked, self.earlier) if small else ()
             distinct = {tuple(plan.steps): plan for plan in found}
             self._routes[shape] = list(distinct.values())

@@ -24,7 +24,6 @@ from grader.rounding import EarlyRoundings, Habit, Target, habit_behind
 
 FIGURES = 2
 MOST_STEPS = 400
-"""Nobody works a longer calculation by hand, so roundings and mistakes are not sought in one."""
 FULL = ("correct", "rounded")
 _RATIO_ROLES = ("odds", "number")
 
@@ -95,6 +94,11 @@ class Scheme:
         return ancestry([self.key])
 
     @cached_property
+    def is_short(self) -> bool:
+        """Nobody works a longer calculation by hand, so roundings and mistakes are not sought in one."""
+        return sum(step.formula is not None for step in self.steps) <= MOST_STEPS
+
+    @cached_property
     def givens(self) -> frozenset[Decimal]:
         """The numbers that the problem states, which can be copied."""
         stated = (given for given in self.steps if given.stated and given is not self.key)
@@ -102,13 +106,13 @@ class Scheme:
 
     @cached_property
     def habits(self) -> list[tuple[Habit, Decimal]]:
-        return list(EarlyRoundings(Plan(self.key)).results()) if len(self.steps) <= MOST_STEPS else []
+        return list(EarlyRoundings(Plan(self.key)).results()) if self.is_short else []
 
     @cached_property
     def mistaken(self) -> list[Mistaken]:
         """Of several ways to make one mistake, any that happens to be the right way is dropped."""
         found: list[Mistaken] = []
-        for mistake in MISTAKES if len(self.steps) <= MOST_STEPS else ():
+        for mistake in MISTAKES if self.is_short else ():
             ways = [Mistaken(mistake, self.key, rewrite) for rewrite in mistake.rewrites(self.key, self.steps)]
             found += (way for way in ways if len(ways) == 1 or not self.target or way.value != self.target.number)
         return found

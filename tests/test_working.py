@@ -184,6 +184,11 @@ def test_updating_one_observation_at_a_time():
     assert marked(working, GOLD | {"observed": ["yes", "yes"]}).score == 1
 
 
+@pytest.mark.parametrize("working", ["1\n" * 201, "1/" * 500 + "1", "9^999*" * 50 + "1", ("0.37 " * 300 + "\n") * 4])
+def test_working_past_a_limit_is_unreadable(working):
+    assert marked(working).verdict == "unreadable"
+
+
 def test_working_in_symbols():
     problem = GOLD | {"symbols": ["p"], "prior": {"gold": "p", "junk": "rest"}}
     assert marked("P(yes) = 0.98p + 0.04(1-p) = 0.94p + 0.04\n0.98p/(0.94p + 0.04) = 49p/(47p+2)", problem).score == 1

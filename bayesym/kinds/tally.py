@@ -4,16 +4,16 @@ import decimal
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, filterfalse, islice
-from operator import itemgetter
+from functools import lru_cache, reduce
+from itertools import chain, compress, filterfalse, islice
+from operator import iadd, itemgetter
 
 from bayesym.errors import InputError
 from bayesym.kinds.dataset import Dataset, as_number, categories, is_missing
 from bayesym.kinds.gaussian import Sample
 from bayesym.labels import Labels, fold
 
-CHUNK = 512
+CHUNK = 1_024
 _EXACT = decimal.Context(200, Emin=-999, Emax=999, traps=[decimal.Inexact, decimal.InvalidOperation])
 Declared = tuple[tuple[str, tuple[str, ...]], ...]
 _Group = tuple[str, str]
@@ -70,6 +70,7 @@ def tally(
     counted = [target, *(column for column in attributes if dataset.columns[column] not in numeric)]
     typed: dict[_Group, dict[int, Counter[str]]] = defaultdict(lambda: {column: Counter() for column in counted})
     summed: dict[tuple[_Group, int], Sample] = defaultdict(Sample)
+    width = len(dataset.columns)
     first: list[Sequence[str]] = []
     near_query: Counter[tuple[str, ...]] = Counter()
     sieves = [(column, _like(value, column in measured)) for column, value in query]
@@ -81,13 +82,13 @@ def tally(
         for group, rows in groups.items():
             near = rows if query else []
             for column, is_like in sieves:
-                near = [cells for cells in near if is_like(cells[column])]
+                near = near and list(compress(near, map(is_like, map(itemgetter(column), near))))
             near_query.update((*group, *(cells[column] for column, _ in query)) for cells in near)
-            columns = list(zip(*rows, strict=True))
+            flat = reduce(iadd, rows, list[str]())
             for column, counter in typed[group].items():
-                counter.update(columns[column])
+                counter.update(flat[column::width])
             for column in measured:
-                summed[group, column] = summed[group, column].plus(_sample(dataset, column, columns[column]))
+                summed[group, column] = summed[group, column].plus(_sample(dataset, column, flat[column::width]))
 
     def interpret(column: int) -> tuple[Labels, dict[str, str]]:
         cells = chain(map(itemgetter(column), first), *(by[column] for by in typed.values()))

@@ -4,7 +4,7 @@ Text is respelled (`spelling`), cut into tokens (`tokens`), parsed with its lite
 and only then evaluated (`arithmetic`).
 """
 
-from bayesym.notation.arithmetic import Unknown, evaluate, number
+from bayesym.notation.arithmetic import TooLarge, Unknown, evaluate, number
 from bayesym.notation.spelling import Rules, respell, rewrite
 from bayesym.notation.syntax import (
     MAX_DEPTH,
@@ -44,6 +44,7 @@ __all__ = [
     "Rules",
     "Syntax",
     "Token",
+    "TooLarge",
     "Unknown",
     "evaluate",
     "has_doubtful_comma",

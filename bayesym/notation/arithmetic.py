@@ -18,6 +18,10 @@ class Unknown(NotationError):
     """A name with no value."""
 
 
+class TooLarge(NotationError):
+    """A result past the limit."""
+
+
 def evaluate(syntax: Syntax, value_of: Callable[[Number | Name], Fraction | None] = lambda leaf: None) -> Fraction:
     """`value_of` gives a name its value, and may overrule a literal's."""
     spent = 0
@@ -46,7 +50,7 @@ def evaluate(syntax: Syntax, value_of: Callable[[Number | Name], Fraction | None
     except ZeroDivisionError:
         raise NotationError("it divides by zero") from None
     except OverflowError:
-        raise NotationError("a power in it is too large") from None
+        raise TooLarge("a power in it is too large") from None
     except ArithmeticError:
         raise NotationError("it takes the root or logarithm of a number that has none") from None
 

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
-from bayesym import notation
+from bayesym import notation, rationals
 from bayesym.notation import Name, NotationError, Operation, Rules, Syntax
 from grader import phrases
 
 MAX_LINES = 200
+MAX_NUMBERS = 1_000
+MAX_IN_A_CALCULATION = 120
+MAX_BITS = 20_000
 ANSWER = "answer"
 
 _THE_ANSWER = re.compile(r"(?i)\b(?:answer|ans|result)(?: is)?(?: about| approximately)?$")
@@ -42,6 +46,7 @@ def statements(text: str, symbols: Collection[str]) -> list[Statement]:
     if len(lines) > MAX_LINES or any(len(line) > notation.MAX_LENGTH for line in lines):
         raise NotationError(f"it has more than {MAX_LINES} lines, or a line of over {notation.MAX_LENGTH:,} characters")
     found: list[Statement] = []
+    numbers = 0
     for number, typed in enumerate(lines, 1):
         line = notation.rewrite(typed, _HABITS)
         if _A_LIST.search(line):  # the items of (a, b) = (c, d) stand by themselves
@@ -54,7 +59,22 @@ def statements(text: str, symbols: Collection[str]) -> list[Statement]:
                 name = ANSWER if _THE_ANSWER.search(chain[0].words) else ""
                 statement = Statement(name, [], any(word[0].isalpha() for word in prose))
             found += _split(statement, chain, number, symbols)
+            numbers += sum(_counted(link.syntax) for link in chain if link.syntax)
+            if numbers > MAX_NUMBERS:
+                raise NotationError(f"it has more than {MAX_NUMBERS:,} numbers")
     return [statement for statement in found if statement.items]
+
+
+def _counted(syntax: Syntax) -> int:
+    """How many numbers it has. Each line is worked out many times over, so it is held to tighter limits."""
+    count = len(list(notation.leaves(syntax)))
+    try:
+        bits = rationals.size(notation.evaluate(syntax, lambda leaf: getattr(leaf, "value", Fraction(1, 3))))
+    except NotationError as error:
+        bits = MAX_BITS + 1 if isinstance(error, notation.TooLarge) else 0
+    if count > MAX_IN_A_CALCULATION or bits > MAX_BITS:
+        raise NotationError(f"one calculation has more than {MAX_IN_A_CALCULATION} numbers, or too large a power")
+    return count
 
 
 def _split(statement: Statement, chain: list[phrases.Link], line: int, symbols: Collection[str]) -> Iterator[Statement]:
