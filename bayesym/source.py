@@ -17,7 +17,7 @@ MAX_MEGABYTES = 2
 MAX_VALUES = 500_000
 """With every alias counted at its full size."""
 MAX_DEPTH = 20
-_QUOTE = "Put quotes around a value that holds a comma, a colon or a #, or that starts with one of * ? - { [ % @ & !"
+_QUOTE = "Put quotes around a value that holds a comma, a colon or a #, or that starts with one of * ? - { [ % @ & ! >"
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ class Range(Keys):
 
     start: Scalar = Field(alias="from")
     to: Scalar
-    step: Scalar = "1"
+    step: Scalar = Field("1", description="Needed unless `from` and `to` are whole numbers.")
 
 
 class Sample(Keys):
@@ -53,6 +53,8 @@ def options(name: str, varied: Sequence[Any] | Range | Sample) -> Options:
         start, to, step = map(notation.number, (varied.start, varied.to, varied.step))
     except notation.NotationError as error:
         raise InputError(f"the range of `{name}` needs three numbers, but {error}.", at=("vary", name)) from None
+    if "step" not in varied.model_fields_set and (start.denominator, to.denominator) != (1, 1):
+        raise InputError(f"the range of `{name}` needs a `step`, such as 0.01: add one.", at=("vary", name))
     if step <= 0 or to < start:
         raise InputError(f"`{name}` needs `from` no greater than `to`, and a `step` above 0.", at=("vary", name))
     return Options((to - start) // step + 1, lambda index: typed_like(start + index * step, varied.start + varied.step))

@@ -1,5 +1,6 @@
 """Everything that can be said about a problem before a student sees it."""
 
+import re
 from dataclasses import dataclass, field
 
 from bayesym import InputError, expect, solve
@@ -31,6 +32,7 @@ def check(problem: Problem, surveyed: int = MOST_SURVEYED) -> Findings:
         if not exercise.problem.vary:
             findings.warnings += fairness.warnings(Marker(exercise))
             continue
+        findings.warnings += _unused(exercise.problem)
         pool = Pool(exercise.member, getattr(problem, "seed", ""), surveyed=surveyed).survey(surveyed)
         findings.summary.append(f"{exercise.member.name}: {' '.join(pool.report())}")
         findings.warnings += (f"{exercise.member.name}: {warning}" for warning in pool.warnings())
@@ -41,6 +43,11 @@ def check(problem: Problem, surveyed: int = MOST_SURVEYED) -> Findings:
     if expected:
         findings.summary.insert(0, f"{expected - len(findings.faults)} of {expected} expected answers agree.")
     return findings
+
+
+def _unused(problem: Problem) -> list[str]:
+    words = set(re.findall(r"\w+", str({key: x for key, x in problem.origin.keys.items() if key != "vary"})))
+    return [f"`{name}` is varied but never used: use it, or remove it." for name in problem.vary if name not in words]
 
 
 def _unanswerable(exercise: Exercise) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from bayesym import notation
@@ -68,9 +68,9 @@ class ChoiceReader:
             return Chosen((self.meanings[exact],))
         if len(text) > notation.MAX_LENGTH:
             raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
-        text = notation.respell(text.replace("**", "")).strip()
         if not self.texts:
-            return self._worded(text) or _conjunctions(text)
+            return ("," not in text and self._worded(text)) or _conjunctions(text)
+        text = notation.respell(text.replace("**", "")).strip()
         found: list[str] = []
         text = re.sub(r"(?i)\bhypothesis ?(\d+)", lambda x: self.texts.get(f"h{x[1]}") or x[0], text)
 
@@ -136,8 +136,20 @@ def _squeezed(text: str) -> str:
 
 
 def _conjunctions(text: str) -> Chosen:
-    text = re.sub(r"\b(?:langle|rangle)\b", lambda match: "<" if match[0][0] == "l" else ">", text)
-    listed = re.findall(r"[<⟨〈(\[]([^<>⟨⟩〈〉()\[\]]+)[>⟩〉)\]]", text) or [text.rstrip(". ")] * ("," in text)
-    if not listed or re.search(rf"(?i)\b(?:{NEGATION})\b", text):
+    """Values may themselves hold < and >, so only the outermost brackets are taken off."""
+    text = re.sub(r"\\(?:langle|rangle)\b", lambda match: "<" if match[0][1] == "l" else ">", text).strip("$. ")
+    listed = re.fullmatch(r"[^,<⟨〈(\[]*[<⟨〈(\[](.*)[>⟩〉)\]]", text, re.DOTALL)
+    if not (listed or "," in text) or re.match(rf"(?i)[^,<⟨]*\b(?:{NEGATION})\b", text):
         raise NotationError("write a hypothesis like <Sunny, ?, ?>")
-    return Chosen(tuple(f"<{', '.join(slot.strip() for slot in slots.split(','))}>" for slots in listed))
+    each = re.split(r"(?<=\S)[>⟩〉)\]]\s*(?:[,;]|and|or)?\s*[<⟨〈(\[]", listed[1]) if listed else [text]
+    return Chosen(tuple(f"<{', '.join(slot.strip() for slot in slots.split(','))}>" for slots in each))
+
+
+def conjunction_key(label: str) -> tuple[str, ...]:
+    """What two spellings of one conjunction share."""
+    return tuple(map(_slot_key, label[1:-1].split(",")))
+
+
+@lru_cache(maxsize=4_096)
+def _slot_key(slot: str) -> str:
+    return _squeezed(notation.respell(slot)).strip("'")

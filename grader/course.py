@@ -92,7 +92,8 @@ class Course:
 
     @property
     def warnings(self) -> list[str]:
-        return [warning for marker in self._usual for warning in marker.exercise.model.warnings]
+        own = [warning for marker in self._usual for warning in marker.exercise.model.warnings]
+        return own + [notice for member in self.members if self.issued for notice in self.issued.retired(member)]
 
     def mark_all(self, submissions: Sequence[Submission]) -> list[Result]:
         if self.is_varied and self.issued is None and not any(submission.codes for submission in submissions):
@@ -163,7 +164,8 @@ class Course:
 
 def _doubted(mark: Mark, doubt: str) -> Mark:
     feedback = f"We could not take this as it stands, so a person will look at it: {doubt}"
-    return Mark("unreadable", mark.score * 0, mark.points, mark.answer, None, feedback, (), doubt, mark.errors and ())
+    verdict, errors = "pending" if mark.verdict == "pending" else "unreadable", mark.errors and ()
+    return Mark(verdict, mark.score * 0, mark.points, mark.answer, None, feedback, (), doubt, errors, is_held=True)
 
 
 def _note_repeats(results: Sequence[Result]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -70,6 +70,14 @@ class Issued(BaseModel):
         """A student's values, written as the problem writes them."""
         stored = self.students[id].get(member.name, {})
         return {name: _as_typed(value, member.problem.vary.get(name)) for name, value in stored.items()}
+
+    def retired(self, member: Member) -> Iterator[str]:
+        """Issued values that have since been taken out of a list in `vary`, perhaps in the hope of correcting them."""
+        for name, listed in member.problem.vary.items():
+            issued = (given[member.name][name] for given in self.students.values())
+            allowed = list(map(_as_stored, listed)) if isinstance(listed, list) else None
+            if allowed and (gone := next((value for value in issued if value not in allowed), None)) is not None:
+                yield f"`{name}` of `{member.name}` no longer lists {gone}, but students who were issued it are marked on it."
 
     def reconcile(self, problem: Problem, accept_changes: bool = False) -> None:
         """Stop, and say what no longer matches, unless this is the problem that was issued. Then adopt it."""

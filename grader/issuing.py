@@ -115,7 +115,11 @@ class Issuer:
             templates.append("\n".join(template(solution, owner)))
             advance(1)
         self.issued.write(self.folder)
-        self._save("templates", ".yaml", templates)
+        for recipient, blank in zip(self.issued.roster.values(), templates, strict=True):
+            if not (
+                path := self.folder / "templates" / f"{recipient.file}.yaml"
+            ).exists():  # it may have been filled in
+                write_whole(path, blank)
         with ThreadPoolExecutor() as threads:
             list(threads.map(self._publish, ("handouts", "keys"), (handouts, keys), (format, format)))
 

@@ -53,6 +53,8 @@ class Mark(NamedTuple):
     errors: tuple[LineNote, ...] | None = None
     """Those of a `working` question."""
     overridden: bool = False
+    is_held: bool = False
+    """Whether the answer was damaged on its way to us, so that no total is final until a person has looked."""
 
     @property
     def first_error(self) -> int | None:
@@ -104,7 +106,7 @@ class Marks(Mapping[str, Mark]):
 
     @property
     def pending(self) -> list[str]:
-        return [question for question, mark in self.marks.items() if mark.verdict == "pending"]
+        return [question for question, mark in self.marks.items() if mark.verdict == "pending" or mark.is_held]
 
     def json(self) -> dict[str, Any]:
         marks = {question: mark.json() for question, mark in self.marks.items()}

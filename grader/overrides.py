@@ -51,6 +51,8 @@ def apply(path: Path, results: Sequence[Result]) -> Iterator[str]:
     decisions = (row for row in read_overrides(path) if row.question or row.score)
     for row in sorted(decisions, key=lambda row: row.student != EVERYONE):
         try:
+            if not row.question:
+                raise InputError("this score has no question. Give one row for each question that you mark.")
             question = ids.find(row.question)
             if row.student == EVERYONE:
                 covered = _same_answer(results, question, row.answer)
@@ -112,5 +114,11 @@ def _overridden(mark: Mark, row: Override) -> Mark:
     feedback = row.comment or (mark.feedback if verdict == mark.verdict else "Marked by the instructor.")
     mistakes = mark.mistakes if score < mark.points else ()
     return mark._replace(
-        verdict=verdict, score=score, feedback=feedback, mistakes=mistakes, review=review, overridden=True
+        verdict=verdict,
+        score=score,
+        feedback=feedback,
+        mistakes=mistakes,
+        review=review,
+        overridden=True,
+        is_held=False,
     )

@@ -97,6 +97,8 @@ class Reader(NamedTuple):
             if re.search(rf"(?i)\b(?:{NEGATION}|or)\b", text[: word.start()]) or re.search(r"(?i)\bor\b", text):
                 raise NotationError("it does not commit to one answer")
             return Reading(None, word="undefined" if word.re is UNDEFINED else "tie")
+        if re.search(r"(?<![\d.,])\d+!", text):
+            raise NotationError("factorials are not read")
         text = _REMARK.sub("", _DOMAIN.sub("", text) if self.symbols else text)
         return self._restated(text) or self._either_comma(text)
 

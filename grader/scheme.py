@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from bayesym import notation, rationals, values
 from bayesym.board import Board, by_name
 from bayesym.graph import Quantity, Rewrite, Sort, ancestry
-from bayesym.labels import fold
 from bayesym.notation import NotationError
 from bayesym.questions import Question, right_options
 from bayesym.render.plain import plain
 from bayesym.values import Choice, Undefined
-from grader.choices import ChoiceReader, Chosen
+from grader.choices import ChoiceReader, Chosen, conjunction_key
 from grader.marks import CREDIT, Mark
 from grader.mistakes import MISTAKES, Mistake
 from grader.plans import Plan
@@ -42,6 +41,10 @@ class Mistaken:
             (step for step in self.rewrite if step.subject[-1:] == self.key.subject[-1:]), next(iter(self.rewrite))
         )
         message = self.mistake.message.format_map(_Words(it))
+        if self.key.sort is Sort.CHOICE and self.mistake.role != self.key.role:
+            return (
+                f"One way to reach that choice: {message[0].lower()}{message[1:]}" if message[1].islower() else message
+            )
         if self.mistake.role is None or not any(f"{{{role}}}" in self.mistake.message for role in _Words.ROLES):
             result = rationals.spell(self.value, 3) if isinstance(self.value, Fraction) else None
             message += f" That gives about {result}." if result and not values.is_symbolic(self.key.value) else ""
@@ -248,13 +251,15 @@ class Scheme:
             return reading.word == "undefined"
         if not isinstance(value, Choice) or not isinstance(reading, Chosen) or reading.word == "undefined":
             return False
-        winners = value if self.key.entrants else self._folded_winners
-        chosen = set(reading.labels if self.key.entrants else map(fold, reading.labels))
-        return chosen <= winners and (reading.word != "tie" or len(value) > 1)
+        if self.key.entrants:
+            are_winners = value.issuperset(reading.labels)
+        else:
+            are_winners = self._conjunctions.issuperset(map(conjunction_key, reading.labels))
+        return are_winners and (reading.word != "tie" or len(value) > 1)
 
     @cached_property
-    def _folded_winners(self) -> frozenset[str]:
-        return frozenset(map(fold, self.key.value)) if isinstance(self.key.value, Choice) else frozenset()
+    def _conjunctions(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(map(conjunction_key, self.key.value)) if isinstance(self.key.value, Choice) else frozenset()
 
     def fitting(self, reading: Reading | Chosen) -> list[Mistaken]:
         """Every mistake that the answer is consistent with."""

@@ -118,6 +118,11 @@ class Pool:
         yield from (f"{times:,} {reason}." for reason, times in (self.refused + flawed).most_common())
 
     def warnings(self) -> Iterator[str]:
+        usable = [vetted.marker.schemes for vetted in self.candidates if not self.flaws(vetted)]
+        for id, scheme in usable[0].items() if len(usable) > 1 else ():
+            keys = {vetted.marker.schemes.get(id, scheme).key.value for vetted in self.candidates}
+            if scheme.is_choice and len({schemes.get(id, scheme).key.value for schemes in usable}) == 1 < len(keys):
+                yield f"question {id} has the same answer in every usable variant, since the others are not fair."
         for flaw in sorted(self.tolerated):
             yield f"most variants {flaw}. They are kept, so that the class does not share a few."
 

@@ -230,6 +230,13 @@ def test_miscounting_hypotheses():
     assert [mark(problem, "map", x).score for x in ("⟨X, ?⟩", "<y, ?>")] == [1, 0]
 
 
+@pytest.mark.parametrize("value", ["<=30", ">40", "R&D", "-"])
+def test_a_conjunction_may_hold_any_value(value):
+    rows = [[value, "u", "p"], [value, "v", "p"], ["o", "u", "n"]]
+    problem = {"kind": "concept", "data": {"columns": ["x", "z", "y"], "rows": rows}, "target": "y", "positive": "p"}
+    assert [mark(problem, "map", x).score for x in (f"<{value}, ?>", f"h = ⟨{value},?⟩", f"<{value}, u>")] == [1, 1, 0]
+
+
 def test_feedback_uses_the_problems_own_words_and_numbers():
     feedback = mark(GOLD, "posterior(gold)", "98%").feedback
     assert all(part in feedback for part in ("We read 0.98", "P(yes | gold) = 0.98", "“Normalise”"))

@@ -303,3 +303,12 @@ def test_a_failed_write_leaves_whole_files_and_hides_no_change(grade, monkeypatc
     after = contents()
     assert before.keys() <= during.keys()
     assert [path for path, data in during.items() if data not in (before.get(path), after.get(path))] == []
+
+
+def test_several_marks_files_all_count_and_a_damaged_cell_holds_the_grade_back(tmp_path, capsys):
+    files = {"class.csv": "student,a,b\ns1,0,0\ns2,3-Jan,0", "one.csv": "s1,a,1", "two.csv": "s1,b,1"}
+    for name, rows in files.items():
+        (tmp_path / name).write_text(rows if name == "class.csv" else f"student,question,score\n{rows}")
+    answers, one, two = (str(tmp_path / name) for name in files)
+    assert main(["grade", "gold", answers, "--marks", one, "--marks", two, "--format", "csv"]) == 0
+    assert capsys.readouterr().out.splitlines()[1:] == ["s1,,1,1,0,0,2,5,complete", "s2,,pending,0,0,0,0,5,pending: a"]

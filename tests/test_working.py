@@ -189,6 +189,12 @@ def test_working_past_a_limit_is_unreadable(working):
     assert marked(working).verdict == "unreadable"
 
 
+def test_working_may_update_the_posterior_of_an_earlier_part():
+    questions = {"c": "posterior(gold)", "w": {"ask": "P(gold | yes, yes)", "working": True}}
+    answers = {"c": "0.198", "w": "0.198*0.98/(0.198*0.98 + 0.802*0.04) = 0.858"}
+    assert grader.grade(bayesym.solve(GOLD | {"questions": questions}), answers).score == 2
+
+
 def test_working_in_symbols():
     problem = GOLD | {"symbols": ["p"], "prior": {"gold": "p", "junk": "rest"}}
     assert marked("P(yes) = 0.98p + 0.04(1-p) = 0.94p + 0.04\n0.98p/(0.94p + 0.04) = 49p/(47p+2)", problem).score == 1

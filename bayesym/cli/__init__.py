@@ -66,7 +66,9 @@ def parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "answers", nargs="+", type=Path, metavar="ANSWERS", help="students' files, folders or class tables"
     )
-    grade.add_argument("--marks", type=Path, metavar="CSV", help="your own marks, which win")
+    grade.add_argument(
+        "--marks", type=Path, action="append", default=[], metavar="CSV", help="your own marks, which win"
+    )
     grade.add_argument("--format", choices=("text", "json", "csv"), default="text")
     grade.add_argument("--out", type=Path, metavar="DIR", help="write gradebooks, feedback, a review list and a report")
     grade.add_argument("--attempt", choices=("last", "first"), default="last", help="which of several attempts counts")

@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from bayesym import InputError, load
 from bayesym.cli import tell
+from grader import overrides
 from grader.classfiles import read_submissions
 from grader.course import Course
 from grader.marking import OUR_FAULT
@@ -28,10 +29,9 @@ def run(arguments: Namespace) -> None:
         raise InputError(read.submissions[0].fault, file=arguments.answers[0])
     results = course.mark_all(read.submissions)
     notices = [*course.warnings, *read.notices]
-    if arguments.marks:
-        from grader import overrides
-
-        notices += overrides.apply(arguments.marks, results)
+    notices += [f"the file of {x.student.id} could not be read: {x.fault}" for x in read.submissions if x.fault]
+    for path in arguments.marks:
+        notices += overrides.apply(path, results)
     if unknown := [result.student.id for result in results if course.is_varied and result.is_unknown]:
         notices.append(
             f"no variant is known for {', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}: check their ids."
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> None:
 
         marked = {result.student.id for result in results}
         absent = [id for id in issued.students if id not in marked] if issued else []
-        inputs = [*arguments.answers, *filter(None, [arguments.marks])]
+        inputs = [*arguments.answers, *arguments.marks]
         tell(*write_folder(arguments.out, results, problem.heading, absent=absent, inputs=inputs))
     if arguments.format == "csv":
         from grader.reports import sheets

@@ -27,5 +27,5 @@ def run(arguments: Namespace) -> None:
         newcomers = issuer.enrol(roster)
         issuer.write(format)
     tell(*(f"warning: {notice}" for notice in issuer.notices))
-    print(f"Issued to {len(issuer.issued.students):,} in {arguments.out}, of whom {len(newcomers):,} are new.")
+    print(f"Issued to {len(issuer.issued.students):,} in {arguments.out} (new: {len(newcomers):,}).")
     print("Give out handouts/ and templates/. Keep keys/ and issued.json private, and back up issued.json.")

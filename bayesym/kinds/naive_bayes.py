@@ -126,6 +126,7 @@ class NaiveBayes(Classifier):
         first = next((cells for table in factors.values() for cells in table.values()), {})
         self.hypotheses, names = problem.named_hypotheses(first, "class"), Labels(factors, "attribute")
         self.numeric = frozenset(names.find(a, ("numeric", n)) for n, a in enumerate(problem.numeric))
+        self.numeric |= {a for a, table in factors.items() if table.keys() in ({"mean", "sd"}, {"mean", "variance"})}
         declared = {names.find(a, ("attributes", a)): listed for a, listed in problem.attributes.items()}
         self.values = {a: Labels(declared.get(a, table), f"value of `{a}`") for a, table in factors.items()}
         for a, table in factors.items():

@@ -34,6 +34,7 @@ def student_of(path: Path) -> Student:
     if canvas := _CANVAS.fullmatch(name):
         return Student(canvas["id"], identifiers=dict.fromkeys(("id", "canvas_id"), canvas["id"]))
     name = re.sub(r"(?i)\.(ya?ml|json|txt|pdf)$", "", name)  # Notepad saves `ada.yaml.txt`
+    name = re.sub(r" \(\d\)$", "", name) if "@" in name else name  # and a browser `ada@example.edu (1).yaml`
     return Student(name, identifiers={"email": name} if "@" in name else {})
 
 

@@ -25,7 +25,7 @@ def as_text(results: Sequence[Result], totals_only: bool = False) -> str:
         score = f"{shown(mark.score):g}/{shown(mark.points):g}"
         answer = printable(mark.answer if len(mark.answer) <= 60 else f"{mark.answer[:59]}…")
         yield f"  {printable(id):<{width}}  {mark.verdict:<14}  {score:>5}  {answer}".rstrip()
-        if mark.verdict not in ("correct", "blank") or mark.overridden:
+        if mark.overridden or (mark.verdict != "blank" and (mark.verdict != "correct" or mark.score != mark.points)):
             named = f" [{', '.join(mark.mistakes)}]" if mark.mistakes else ""
             yield f"  {'':<{width}}  {printable(mark.feedback)}{named}"
         if mark.review and mark.verdict != "unreadable":

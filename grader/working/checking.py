@@ -61,6 +61,8 @@ class Checker:
         self.values = {quantity: value.written for quantity, value in slipped.items()}
         """The student's own, for each quantity that they reached."""
         self.borrowed = [Result(v.written, v.meant, _true(x).value, _true(x)) for x, v in slipped.items()]
+        right = {x: v for x, v in own.items() if v.is_right and x != self.key and value_of(x)}
+        self.tracer.results += [Result(v.written, v.meant, _true(x).value, _true(x)) for x, v in right.items()]
         self.tracer.results += self.borrowed
         waiting = [x for x in found if x.after_arrow or not self._check(x)]
         for statement in waiting:
@@ -131,7 +133,7 @@ class Checker:
             working = source.working if source and source.working and bare(first) else first
             self._worked(named, Item(line, opened(working)), worked, Reading.of(written, last), result)
         quantity = result.milestone and result.milestone.quantity
-        is_rival = quantity is not None and quantity.role in (self.key.role, "odds") and result.is_asserted
+        is_rival = quantity is not None and self._is_rival(quantity) and result.is_asserted
         if (
             is_bare
             and not (statement.name or statement.in_prose)
@@ -175,7 +177,11 @@ class Checker:
                 detail = f"{plain(named.label)} is not {number.text}"
                 self.errors.append(LineNote(number.line, VALUE if is_value else METHOD, detail))
         if result.milestone is not None and number.source is None:
-            result.is_asserted = result.milestone.quantity.role in (self.key.role, "odds")
+            result.is_asserted = self._is_rival(result.milestone.quantity)
+
+    def _is_rival(self, quantity: Quantity) -> bool:
+        """Whether it is the answer in another form, such as its complement or its odds."""
+        return quantity.model is self.key.model is not None and quantity.role in (self.key.role, "odds")
 
     def _is_right(self, quantity: Quantity, reading: Reading) -> bool:
         if quantity == self.key or self.scheme.is_formula:
@@ -253,7 +259,13 @@ class Checker:
     def _shows_method(self, syntax: Syntax) -> bool:
         """Arithmetic that only dresses up the answer, as 1 − 0.802 does, shows none."""
         listed = operands(syntax)
-        if any(x.milestone and x.milestone.quantity.role == self.key.role != "number" and not x.source for x in listed):
+        if any(
+            x.milestone
+            and self._is_rival(x.milestone.quantity)
+            and x.milestone.quantity.role != "odds"
+            and not x.source
+            for x in listed
+        ):
             return False
         traced = [x for x in listed if x.is_traced and x.text not in self.scheme.reader.symbols]
         is_chance = [x.source is None and x.milestone is not None and x.milestone.scale != 1 for x in traced]

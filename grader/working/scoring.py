@@ -42,7 +42,12 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
     verdict, share, why = _scored(checker, attempt, errors)
     notes = [f"Line {error.line}, {error.error}: {error.detail.rstrip('.')}." for error in errors]
     mistakes = tuple(dict.fromkeys(mistaken.id for mistaken in attempt.mistaken)) if attempt else ()
-    is_doubtful = share <= HALF and not mistakes and found and (attempt is None or not checker.is_followed)
+    is_doubtful = (
+        share <= HALF
+        and not mistakes
+        and found
+        and (attempt is None or attempt.how == "stated" or not checker.is_followed)
+    )
     read = scheme.spelled(attempt.reading._replace(syntax=None)) if attempt and not scheme.is_formula else None
     feedback = " ".join([*notes, why]) + scheme.pointer * (share < 1)
     review = "we could not follow this working to an answer" if is_doubtful else ""
