@@ -19,6 +19,7 @@ _REASONS = {
     "rounded": "That is right apart from rounding: it uses your rounded",
     "follow-through": "That is the right step, applied to your own",
 }
+_FAULTS = {"slip": "it is then miscalculated", "imprecise": "it needs its % sign"}
 
 
 class Own(NamedTuple):
@@ -74,7 +75,8 @@ def routes(
         return touched[quantity]
 
     for formula in formulas_for(target, earlier):
-        if touches(formula):
+        is_complement = all(source.role == target.role for source in inputs(formula)) and formula is not target.formula
+        if touches(formula) and not (is_complement and any(source not in known for source in inputs(formula))):
             inferred = Plan(target, rewrite | {target: formula}, known)
             usual = Plan(target, {target: formula}, known) if target not in ancestry(inputs(formula)) else inferred
             yield from (plan for plan in (inferred, usual) if any(source in marked for source in plan.known))
@@ -112,6 +114,19 @@ class Follower:
                 sources = [value for value in used.values() if not value.is_right]
                 unrounded = result if isinstance(result, Fraction) else None
                 return self._remarked(judged, reading, "follow-through", sources, unrounded)
+        return self._half_followed(judged, reading, own, wrong) if isinstance(reading, Reading) and wrong else judged
+
+    def _half_followed(
+        self, judged: Judged, reading: Reading, own: Mapping[Quantity, Own], wrong: list[Quantity]
+    ) -> Judged:
+        """The right step on the student's own values, but then miscalculated, or left without its % sign."""
+        percentage = self.scheme.as_percentage(reading)
+        others = [("slip", Reading.of(step)) for step in reading.steps] + [("imprecise", percentage)] * bool(percentage)
+        for verdict, other in others if judged.mark.verdict == "wrong" else ():
+            followed = self.remark(judged._replace(reading=other), own)
+            if followed.mark.verdict == "follow-through":
+                feedback = f"{followed.mark.feedback} But {_FAULTS[verdict]}."
+                return judged._replace(mark=self.scheme.mark(verdict, judged.mark.answer, judged.mark.read, feedback))
         return judged
 
     def _remarked(

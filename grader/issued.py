@@ -77,7 +77,7 @@ class Issued(BaseModel):
             issued = (given[member.name][name] for given in self.students.values())
             allowed = list(map(_as_stored, listed)) if isinstance(listed, list) else None
             if allowed and (gone := next((value for value in issued if value not in allowed), None)) is not None:
-                yield f"`{name}` of `{member.name}` no longer lists {gone}, but students who were issued it are marked on it."
+                yield f"`{name}` of `{member.name}` no longer lists {gone}, but it stands for those who had it."
 
     def reconcile(self, problem: Problem, accept_changes: bool = False) -> None:
         """Stop, and say what no longer matches, unless this is the problem that was issued. Then adopt it."""

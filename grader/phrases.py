@@ -47,6 +47,7 @@ _IDIOMS: Rules = [
     (r"(?<=\d)ish\b|(?<=\d) ?(?:times|x)(?: (?:as|more) likely)?[ .]*$|(?<=\d)[.,]-$", ""),
     (r"(?<=[\u3040-\u9fff\uac00-\ud7af])(?=[\d.])|(?<=[\d%])(?=[\u3040-\u9fff\uac00-\ud7af])", " "),
 ]
+_HYPHEN = r"(?i)(?:(?<=[a-z])-(?=[a-z]{3})|(?<=[a-z]{3})-(?=[a-z]))(?![a-z]+\()"
 _WRAPPERS: Rules = [
     (r"(?:^|(?<=\s))(\*\*|__|\*)(?=\S)([^*]+?)(?<=\S)\1(?=[\s.,]|$)", r"\2"),
     (r"\b(?:Fraction|Rational)\((\d+), *(\d+)\)", r"(\1/\2)"),
@@ -78,7 +79,8 @@ def split(text: str, symbols: Collection[str] = (), *, thousands: bool = False) 
     text = notation.respell(notation.rewrite(text, _WRAPPERS))
     if not symbols and not re.search(r"\d", text) and "(" not in text:
         text = notation.rewrite(text.lower(), _IN_WORDS)
-    tokens = notation.tokenise(text, symbols, thousands=thousands, respell=lambda gap: notation.rewrite(gap, _IDIOMS))
+    idioms = _IDIOMS if symbols else [*_IDIOMS, (_HYPHEN, " ")]
+    tokens = notation.tokenise(text, symbols, thousands=thousands, respell=lambda gap: notation.rewrite(gap, idioms))
     tokens = _with_word_operators(tokens, symbols)
     is_maths = _arithmetic(tokens, symbols)
     chains: list[list[Link]] = []
@@ -138,14 +140,11 @@ def _arithmetic(tokens: Sequence[Token], symbols: Collection[str]) -> list[bool]
     def is_word(token: Token) -> bool:
         return isinstance(token.item, Name) and not _is_value(token.item, symbols)
 
-    def belongs(earlier: Token, before: Token, token: Token, after: Token, later: Token) -> bool:
+    def belongs(before: Token, token: Token, after: Token, later: Token) -> bool:
         item = token.item
         if is_word(token):
-            hyphen_after = after.item == "-" and not later.spaced and (after.spaced or is_word(later))
-            hyphen_before = before.item == "-" and not token.spaced and not before.spaced and is_word(earlier)
-            operated = (before.item in _OPERATORS and not hyphen_before) or (
-                after.item in _OPERATORS and not hyphen_after
-            )
+            precedes_a_negative = after.item == "-" and after.spaced and not later.spaced
+            operated = before.item in _OPERATORS or (after.item in _OPERATORS and not precedes_a_negative)
             return operated or (isinstance(before.item, Number) and not token.spaced)
         if not isinstance(item, str):
             return True
@@ -156,13 +155,11 @@ def _arithmetic(tokens: Sequence[Token], symbols: Collection[str]) -> list[bool]
                 and not is_word(after)
                 and not isinstance(before.item, Name)
             )
-        if item == "-" and is_word(before) and is_word(after):
-            return token.spaced or after.spaced
         if item.isalnum():
             return not is_word(after) and after.item not in ("", ":", "-", *CLOSERS, *RELATIONS)
         return item in (*_OPERATORS, *OPENERS, *CLOSERS, "%", "√")
 
-    maths = [belongs(padded[n - 2], *padded[n - 1 : n + 3]) for n in range(1, len(tokens) + 1)]
+    maths = [belongs(*padded[n - 1 : n + 3]) for n in range(1, len(tokens) + 1)]
     opened = []
     for n, token in enumerate(tokens):  # brackets around prose are prose, as is the one in `c) 0.198`
         if token.item in OPENERS:

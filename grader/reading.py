@@ -28,7 +28,8 @@ _REMARK = re.compile(
     r"(?!.*\b(?:wrong|incorrect|not right|not correct)\b)\D*$"
 )
 _DOMAIN = re.compile(r"(?i),? +\(?(?:for|where|with)\b[^=]*[<≤∈].*$")
-_RESTATED = re.compile(r"(.*[\w%}]\$?)(\s*)\(([^()]+)\)[\s.]*", re.DOTALL)
+_DATE = re.compile(r"\d\d?/\d\d?/20\d\d|20\d\d/\d\d?/\d\d?")
+_RESTATED = re.compile(r"(.*[\w%}]\$?)(\s*)[(\[]([^()\[\]]+)[)\]][\s.]*", re.DOTALL)
 
 
 class Reading(NamedTuple):
@@ -91,14 +92,16 @@ class Reader(NamedTuple):
         """Raises `NotationError` with the reason if it cannot be read."""
         if len(text) > notation.MAX_LENGTH:
             raise NotationError(f"it is longer than {notation.MAX_LENGTH:,} characters")
+        if text.count("/") == 2 and _DATE.fullmatch(text):
+            raise NotationError("it is a date, perhaps a fraction that a spreadsheet has converted")
         if (syntax := notation.parse_plain(text, self.symbols)) is not None:
             return self._final(syntax)
         if not re.search(r"[1-9]", text) and (word := UNDEFINED.search(text) or TIE.search(text)):
             if re.search(rf"(?i)\b(?:{NEGATION}|or)\b", text[: word.start()]) or re.search(r"(?i)\bor\b", text):
                 raise NotationError("it does not commit to one answer")
             return Reading(None, word="undefined" if word.re is UNDEFINED else "tie")
-        if re.search(r"(?<![\d.,])\d+!", text):
-            raise NotationError("factorials are not read")
+        if re.search(r"(?i)(?<![\d.,])\d+!|\b(?:max|min)(?:imum)?\.? +[\d.]|[\d%] +(?:max|min)(?:imum)?\W*$", text):
+            raise NotationError("it is a bound or a factorial, and not one value")
         text = _REMARK.sub("", _DOMAIN.sub("", text) if self.symbols else text)
         return self._restated(text) or self._either_comma(text)
 

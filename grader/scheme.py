@@ -164,12 +164,19 @@ class Scheme:
             )
         clash = dict.fromkeys(x.id for x in fitting if not self._is_key(reading, x))
         review = f"earns credit, but also fits the mistake {' and '.join(clash)}" if clash else ""
+        if verdict in FULL and isinstance(reading, Reading) and reading.steps and not self._is_near(reading.steps[-1]):
+            review = "earns credit, but its arithmetic does not give this answer"
         why += self.pointer * (verdict not in FULL)
         mark = self.mark(verdict, answer, read, f"We read {self.told(reading, read)}. {why}", (), review)
         if meant is not None:
             return Judged(mark, reading, meant, meant, is_right=True)
         key = self.target.number if self.target and verdict != "slip" else written
         return Judged(mark, reading, written, key, verdict in FULL)
+
+    def _is_near(self, step: Fraction) -> bool:
+        return self.is_formula or any(
+            self.target and rationals.within(x, self.target.number, 10) for x in (step, step / 100)
+        )
 
     def _is_key(self, reading: Reading | Chosen, mistaken: Mistaken) -> bool:
         """Whether nothing could tell this answer from the key, so that a person has nothing to review."""
@@ -199,7 +206,7 @@ class Scheme:
             return "wrong", "", None
         if literal.figures < self.figures and self.target.rounds_to(reading, max(literal.figures, 1)):
             return "imprecise", self._too_few, None
-        percentage = self._as_percentage(reading)
+        percentage = self.as_percentage(reading)
         if percentage and self.closeness(percentage, may_be_copied=False)[0]:
             return "imprecise", "That is right as a percentage, but it needs its % sign.", percentage.value
         return "wrong", "", None
@@ -233,7 +240,7 @@ class Scheme:
         asked = self.question.marking.evaluate and not self.is_formula
         return bool(asked) and isinstance(reading, Reading) and not is_evaluated(reading.syntax)
 
-    def _as_percentage(self, reading: Reading) -> Reading | None:
+    def as_percentage(self, reading: Reading) -> Reading | None:
         if self.key.sort is Sort.PROBABILITY and reading.value is not None and 1 < reading.digits <= 100:
             literal = reading.literal
             return Reading.of(reading.value / 100, literal) if literal and not literal.text.endswith("%") else None
@@ -266,7 +273,7 @@ class Scheme:
         if isinstance(reading, Chosen) or reading.value is None:
             ways = (x for x in self.mistaken if x.value is not None or x.mistake.role is None)
             return [x for x in ways if self.matches(reading, x.value)]
-        percentage = self._as_percentage(reading)
+        percentage = self.as_percentage(reading)
         return self._fitting(reading, reading.value) or (self._fitting(percentage, reading.value) if percentage else [])
 
     def _fitting(self, reading: Reading, value: Fraction) -> list[Mistaken]:

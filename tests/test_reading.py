@@ -53,7 +53,8 @@ WAYS_TO_WRITE_THE_KEY = {
         =49/247   '0.198   "0.198"   `0.198`   **0.198**   \u200e0.198   19.8\xa0%   np.float64(0.19838)   0.198 ✓
     """,
     "phrases": r"""
-        ≈0.198   ~19.8%   about 20%   approx. 0.198   The answer is 0.198   Answer: 0.198   c) 0.198   (c) 0.198
+        ≈0.198   ~19.8%   about 20%   approx. 0.198   The answer is 0.198   Answer: 0.198   c) 0.198   the follow-up value is 0.198
+        (c) 0.198
         0.198 (3 s.f.)   0.198 to 3 decimal places   I think it's 0.198?   0.198, so we should not buy it   约0.198
         The probability that it is gold is roughly 19.8 per cent.   The posterior is 0.0098/0.0494, which is 0.198
     """,
@@ -79,7 +80,7 @@ def test_the_key_is_correct_however_it_is_written(answer):
         not 0.198   it isn't 0.198   0.198 is wrong   anything but 0.198   \neq 0.198   0.802 (not 0.198)
         < 0.198   >0.198   less than 0.2   at most 0.198   0.198 or more   0.19-0.20   0.19 to 0.2   0.198 ± 0.1
         between 0.19 and 0.2   0.198, 0.802   0.198 0.802   0.1 or 0.198   0.198 or undefined   49:198   1,984
-        0.198 which is wrong   ~~0.198~~
+        20% max   1/3/2027   0.198 which is wrong   ~~0.198~~
         twice 0.198   half of 0.198   0.198 squared   0.198 million   0.198k   0.198/   (0.198   0.198 / yes
     """),
 )

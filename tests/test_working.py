@@ -43,6 +43,7 @@ def marked(working, problem=GOLD, ask="posterior(gold)"):
         "0.01 * 0.98 = 0.0098 / 0.0494 = 0.198",
         "1% * 98% = 0.98%\n99% * 4% = 3.96%\n0.98% / 4.94% = 19.8%",
         "0.0098 / 0.0494 * 100 = 19.8%",
+        "a = ln(0.01)+ln(0.98) = -4.625\nb = ln(0.99)+ln(0.04) = -3.229\nP = 1/(1+exp(b-a)) = 0.198",
         "log odds = ln(0.01/0.99) + ln(0.98/0.04) = -1.396\np = 1/(1+e^1.396) = 0.198",
         "P(G|Y) = α<0.98*0.01, 0.04*0.99> = α<0.0098, 0.0396> = <0.198, 0.802>",
         "P(gold|yes) = 0.98 * 0.01 / 0.98 * 0.01 + 0.04 * 0.99 = 0.198",
@@ -72,6 +73,19 @@ def test_any_valid_route_earns_full_marks(working):
         ),
         (JOINTS.replace("0.04 = 0.0396", "0.4 = 0.396") + "0.0098 / 0.4058 = 0.0241", F(3, 4), 2, VALUE),
         ("0.802", F(0), 1, METHOD),
+        (
+            JOINTS.replace("0.04 = 0.0396", "0.05 = 0.0495") + "P(gold|yes) = 0.0098/(0.0098+0.0495) = 0.165",
+            F(3, 4),
+            2,
+            VALUE,
+        ),
+        ("10000*0.01*0.98 = 98\n10000*0.99*0.4 = 3960\nP(gold|yes) = 98/(98+3960) = 0.0241", F(3, 4), 2, VALUE),
+        (
+            "O = 0.01/0.99 = 0.0101\nLR = 0.98/0.07 = 14\n0.0101*14 = 0.141\nP(gold|yes) = 0.141/(1+0.141) = 0.124",
+            F(3, 4),
+            2,
+            VALUE,
+        ),
         ("P(G) = 0.1\nP(G|Y) = 0.1*0.98/(0.1*0.98+0.9*0.04) = 0.731", F(3, 4), 1, VALUE),
         ("P(gold|yes) = 0.98*0.01/(0.98*0.01+0.02*0.99) = 0.331", F(3, 4), 1, VALUE),
         (
@@ -193,6 +207,11 @@ def test_working_may_update_the_posterior_of_an_earlier_part():
     questions = {"c": "posterior(gold)", "w": {"ask": "P(gold | yes, yes)", "working": True}}
     answers = {"c": "0.198", "w": "0.198*0.98/(0.198*0.98 + 0.802*0.04) = 0.858"}
     assert grader.grade(bayesym.solve(GOLD | {"questions": questions}), answers).score == 2
+
+
+def test_a_closing_sentence_with_another_number_is_reviewed():
+    assert marked("0.0098/0.0494 = 0.198\nSo the probability is 0.98").review
+    assert not marked("0.0098/0.0494 = 0.198\nSo the probability is about 20%").review
 
 
 def test_working_in_symbols():

@@ -22,7 +22,9 @@ class TooLarge(NotationError):
     """A result past the limit."""
 
 
-def evaluate(syntax: Syntax, value_of: Callable[[Number | Name], Fraction | None] = lambda leaf: None) -> Fraction:
+def evaluate(
+    syntax: Syntax, value_of: Callable[[Number | Name], Fraction | None] = lambda leaf: None, max_bits: int = MAX_BITS
+) -> Fraction:
     """`value_of` gives a name its value, and may overrule a literal's."""
     spent = 0
 
@@ -41,7 +43,9 @@ def evaluate(syntax: Syntax, value_of: Callable[[Number | Name], Fraction | None
         if node.sign == "^":
             (top, bottom), (above, below) = operands
             spent += (top.bit_length() + bottom.bit_length()) * abs(above) // abs(below)
-        if spent > MAX_BITS:
+        elif node.sign == "exp":
+            spent += 2 * abs(operands[0][0] // operands[0][1])
+        if spent > max_bits:
             raise OverflowError
         return OPERATIONS[node.sign](*operands)
 

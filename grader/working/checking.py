@@ -21,6 +21,7 @@ from grader.working.lines import ANSWER, Item, Statement, with_long_division
 from grader.working.milestones import Milestone, Milestones, is_input, is_step
 from grader.working.repairs import is_miscopy, repairs
 from grader.working.tracing import Operand, Result, Tracer, opened, operands, parts, readings, sources
+from grader.working.unfolding import Calculation
 
 VALUE, SLIP, METHOD = "wrong value", "arithmetic slip", "wrong method"
 MOST_REPAIRS = 4_000
@@ -51,6 +52,7 @@ class Checker:
         self.right: list[Quantity] = []
         self.wrong: list[Quantity] = []
         self.used: list[Result] = []
+        self.calculations: list[Calculation] = []
         self.strays: set[Fraction] = set()
         """Numbers that stand alone on a line, and that are no step."""
         self.is_followed = True
@@ -132,6 +134,7 @@ class Checker:
         else:
             working = source.working if source and source.working and bare(first) else first
             self._worked(named, Item(line, opened(working)), worked, Reading.of(written, last), result)
+            self.calculations.append(Calculation(Item(line, working), result, named))
         quantity = result.milestone and result.milestone.quantity
         is_rival = quantity is not None and self._is_rival(quantity) and result.is_asserted
         if (
@@ -249,12 +252,15 @@ class Checker:
             return None
         milestone, swaps = found[-1]
         for operand, value in swaps:
-            meant = next(
-                (plain(x.quantity.label) for x in self.tracer.reached(value) if x.scale == 1), "another number"
-            )
-            result.doubts.append(LineNote(operand.line, VALUE, f"{operand.text} stands where {meant} belongs"))
+            result.doubts.append(self.wrong_value(operand, value))
             operand.meanings = [value]
         return milestone
+
+    def wrong_value(self, operand: Operand, right: Fraction) -> LineNote:
+        meant = next((plain(x.quantity.label) for x in self.tracer.reached(right) if x.scale == 1), "another number")
+        origin = operand.source and operand.source.working
+        line = origin.line if isinstance(origin, Operand) else operand.line
+        return LineNote(line, VALUE, f"{operand.text} stands where {meant} belongs")
 
     def _shows_method(self, syntax: Syntax) -> bool:
         """Arithmetic that only dresses up the answer, as 1 − 0.802 does, shows none."""

@@ -5,18 +5,18 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesym import notation, rationals
+from bayesym import notation
 from bayesym.notation import Name, NotationError, Operation, Rules, Syntax
 from grader import phrases
 
 MAX_LINES = 200
 MAX_NUMBERS = 1_000
 MAX_IN_A_CALCULATION = 120
-MAX_BITS = 20_000
+MAX_BITS = 30_000
 ANSWER = "answer"
 
 _THE_ANSWER = re.compile(r"(?i)\b(?:answer|ans|result)(?: is)?(?: about| approximately)?$")
-_A_LIST = re.compile(r"[<⟨(\[][^<>()|]*\d[^<>()|]*, [^<>()|]*\d[^<>()|]*[>⟩)\]] *=|\d *:[^:=a-z]*\d *:")
+_A_LIST = re.compile(r"(?<![A-Za-z])[<⟨(\[][^<>()|]*\d[^<>()|]*, [^<>()|]*\d[^<>()|]*[>⟩)\]] *=|\d *:[^:=a-z]*\d *:")
 _HABITS: Rules = [
     (r"<-(?= *[\w(])(?! *(?:max|larg|big|high))", "="),
     (r"^\[\d+\] ", ""),
@@ -69,10 +69,10 @@ def _counted(syntax: Syntax) -> int:
     """How many numbers it has. Each line is worked out many times over, so it is held to tighter limits."""
     count = len(list(notation.leaves(syntax)))
     try:
-        bits = rationals.size(notation.evaluate(syntax, lambda leaf: getattr(leaf, "value", Fraction(1, 3))))
+        notation.evaluate(syntax, lambda leaf: getattr(leaf, "value", Fraction(1, 3)), MAX_BITS)
     except NotationError as error:
-        bits = MAX_BITS + 1 if isinstance(error, notation.TooLarge) else 0
-    if count > MAX_IN_A_CALCULATION or bits > MAX_BITS:
+        count += MAX_IN_A_CALCULATION * isinstance(error, notation.TooLarge)
+    if count > MAX_IN_A_CALCULATION:
         raise NotationError(f"one calculation has more than {MAX_IN_A_CALCULATION} numbers, or too large a power")
     return count
 

@@ -16,6 +16,7 @@ from grader.scheme import FULL, Judged, Scheme
 from grader.working.checking import METHOD, SLIP, VALUE, Attempt, Checker
 from grader.working.lines import statements
 from grader.working.milestones import Milestones, is_input, is_step
+from grader.working.unfolding import Unfolder
 
 QUARTER, HALF = Fraction(1, 4), Fraction(1, 2)
 _ALONE = "An answer with no working that leads to it earns half."
@@ -39,6 +40,8 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
     if is_brief and not _has_steps(checker) and (attempt is None or attempt.how != "method"):
         return _alone(follower, answer, own)
     errors = _errors(checker, attempt)
+    if scheme.target and not scheme.is_formula:
+        attempt, errors = _reconsidered(checker, attempt, errors)
     verdict, share, why = _scored(checker, attempt, errors)
     notes = [f"Line {error.line}, {error.error}: {error.detail.rstrip('.')}." for error in errors]
     mistakes = tuple(dict.fromkeys(mistaken.id for mistaken in attempt.mistaken)) if attempt else ()
@@ -50,11 +53,20 @@ def mark_working(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -
     )
     read = scheme.spelled(attempt.reading._replace(syntax=None)) if attempt and not scheme.is_formula else None
     feedback = " ".join([*notes, why]) + scheme.pointer * (share < 1)
-    review = "we could not follow this working to an answer" if is_doubtful else ""
+    review = "we could not follow this working to an answer" if is_doubtful else _afterthought(scheme, attempt, lines)
     mark = scheme.mark(verdict, answer, read, feedback, mistakes, review, tuple(errors))
     written = attempt.reading.value if attempt else None
     meant = scheme.target.number if scheme.target and verdict in FULL else written
     return Judged(mark._replace(score=share * scheme.points), None, written, meant, verdict in FULL)
+
+
+def _afterthought(scheme: Scheme, attempt: Attempt | None, lines: Sequence[str]) -> str:
+    """A closing sentence is passed over, but a person should see one that concludes with another number."""
+    for line in lines[attempt.line :] if attempt and attempt.reading.value else ():
+        value = getattr(_read(scheme, line), "value", None) if _CONCLUDES.search(line) else None
+        if value is not None and attempt and not agree(value, attempt.reading.value or value, 1):
+            return "the working ends with a sentence that gives another number"
+    return ""
 
 
 def _alone(follower: Follower, answer: str, own: Mapping[Quantity, Own]) -> Judged:
@@ -148,6 +160,34 @@ def _errors(checker: Checker, attempt: Attempt | None) -> list[LineNote]:
         named = " ".join(dict.fromkeys(mistaken.message for mistaken in attempt.mistaken))
         errors.append(LineNote(attempt.line, METHOD, named[:1].lower() + named[1:] or "this does not give the answer"))
     return sorted(dict.fromkeys(errors))
+
+
+def _reconsidered(
+    checker: Checker, attempt: Attempt | None, errors: list[LineNote]
+) -> tuple[Attempt | None, list[LineNote]]:
+    """Unless the working plainly reaches the key, the unfolded formula has the last word on its method and values."""
+    is_method = attempt is not None and attempt.how == "method"
+    if attempt and is_method and all(x.error == SLIP for x in errors) and checker.scheme.closeness(attempt.reading)[0]:
+        return attempt, errors
+    opinion = Unfolder(checker.tracer, checker.key, checker.calculations).opinion(attempt.line if attempt else 0)
+    if opinion is None:
+        return attempt, errors
+    if (
+        attempt
+        and attempt.mistaken
+        and opinion.wrong
+        and opinion.wrong.milestone
+        and opinion.wrong.line == attempt.line
+    ):
+        return attempt, errors  # a given misplaced in just the way of a named mistake
+    (line, _), result, _ = opinion.calculation
+    kept = [error for error in errors if error.error == SLIP]
+    if opinion.wrong is not None:
+        stated = (x for x in errors if x.error == VALUE and x.detail.endswith(f" is not {opinion.wrong.text}"))
+        kept.append(next(stated, checker.wrong_value(opinion.wrong, opinion.right)))
+    elif is_method:
+        return attempt, errors
+    return Attempt(line, attempt.reading if attempt else Reading.of(result.written), "method"), sorted(kept)
 
 
 def _scored(checker: Checker, attempt: Attempt | None, errors: Sequence[LineNote]) -> tuple[str, Fraction, str]:

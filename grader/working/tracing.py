@@ -13,6 +13,7 @@ from bayesym import notation, rationals
 from bayesym.notation import NotationError, Number, Operation, Syntax
 from grader.marks import LineNote
 from grader.reading import agree, bare
+from grader.working.lines import MAX_BITS
 from grader.working.milestones import Milestone, is_input
 
 MOST_OPERANDS = 80
@@ -184,7 +185,7 @@ class Tracer:
     def value(self, syntax: Syntax, values: Mapping[int, Fraction] | None = None) -> Fraction | None:
         """As written, or with some operands (by their `id`) replaced."""
         try:
-            return notation.evaluate(syntax, lambda leaf: values.get(id(leaf)) if values else None)
+            return notation.evaluate(syntax, lambda leaf: values.get(id(leaf)) if values else None, MAX_BITS)
         except NotationError:
             return None
 
@@ -201,7 +202,9 @@ class Tracer:
         if (number := bare(after)) is not None and "/" not in number.text:
             values += [x / 100 for x in values] * number.text.endswith("%")
             return any(
-                rationals.within(value, x, 1_000) or (value and agree(value, x, number.figures or 1)) for x in values
+                rationals.within(value, x, 1_000)
+                or (agree(value, x, number.figures or 1) and rationals.within(value, x, 10))
+                for x in values
             )
         slack = sum(map(_last_place, operands(after)), Fraction(1, 10**rationals.EQUAL_FIGURES))
         return self.carried(after) in values or any(abs(value - x) <= slack * abs(x) for x in values)
