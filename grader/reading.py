@@ -19,7 +19,7 @@ UNDEFINED = re.compile(
 TIE = re.compile(r"(?i)\b(?:tie|tied|ties|a draw|equally (?:likely|probable|good))\b")
 NEGATION = r"not|\w+n't|cannot|never|neither|nor|except|wrong|incorrect|but|nicht|pas"
 _CHANGES_THE_VALUE = re.compile(
-    rf"{NEGATION}|than|less|more|greater|smaller|larger|higher|lower|fewer|least|under|over|above|below|between|up"
+    rf"{NEGATION}|than|less|more|greater|smaller|larger|higher|lower|fewer|least|under|over|above|below|between"
     r"|exceeds?|far|twice|double|triple|half|squared?|cubed|root|times|plus|minus|complement|inverse|reciprocal|hundred"
     r"|thousand|[mb]illion|\w+dths?|tenths?|nan|inf|infinity|infinite|undefined|tie|against|[<>≤≥≠±∞¬]"
 )
@@ -133,7 +133,7 @@ class Reader(NamedTuple):
     def _phrase(self, text: str, thousands: bool) -> Reading:
         chains, prose = phrases.split(text, self.symbols, thousands=thousands)
         for before, word in zip(["", *prose], prose, strict=False):
-            if _CHANGES_THE_VALUE.fullmatch(word) or (before, word) == ("at", "most"):
+            if _CHANGES_THE_VALUE.fullmatch(word) or (before, word) in (("at", "most"), ("up", "to")):
                 raise NotationError(f"`{word}` makes it something other than one value")
             if not word[0].isalpha() and not phrases.is_punctuation(word) and word < "\u2600" and word not in "∴∵":
                 raise NotationError(f"`{word}` is out of place")

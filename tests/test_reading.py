@@ -80,7 +80,8 @@ def test_the_key_is_correct_however_it_is_written(answer):
         not 0.198   it isn't 0.198   0.198 is wrong   anything but 0.198   \neq 0.198   0.802 (not 0.198)
         < 0.198   >0.198   less than 0.2   at most 0.198   0.198 or more   0.19-0.20   0.19 to 0.2   0.198 ± 0.1
         between 0.19 and 0.2   0.198, 0.802   0.198 0.802   0.1 or 0.198   0.198 or undefined   49:198   1,984
-        20% max   1/3/2027   0.198 which is wrong   ~~0.198~~
+        up to 0.198   20% max
+        1/3/2027   0.198 which is wrong   ~~0.198~~
         twice 0.198   half of 0.198   0.198 squared   0.198 million   0.198k   0.198/   (0.198   0.198 / yes
     """),
 )
