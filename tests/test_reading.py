@@ -53,8 +53,8 @@ WAYS_TO_WRITE_THE_KEY = {
         =49/247   '0.198   "0.198"   `0.198`   **0.198**   \u200e0.198   19.8\xa0%   np.float64(0.19838)   0.198 ✓
     """,
     "phrases": r"""
-        ≈0.198   ~19.8%   about 20%   approx. 0.198   The answer is 0.198   Answer: 0.198   c) 0.198   the follow-up value is 0.198
-        (c) 0.198
+        ≈0.198   ~19.8%   about 20%   approx. 0.198   The answer is 0.198   Answer: 0.198   c) 0.198   (c) 0.198
+        the follow-up value is 0.198
         0.198 (3 s.f.)   0.198 to 3 decimal places   I think it's 0.198?   0.198, so we should not buy it   约0.198
         The probability that it is gold is roughly 19.8 per cent.   The posterior is 0.0098/0.0494, which is 0.198
     """,
