@@ -86,7 +86,8 @@ class Marker:
                 is_anchored = is_anchored or scheme.key.model is not None or scheme.key.formula is not None
             if written is not None and meant is not None and (scheme.is_formula or is_possible(scheme.key, written)):
                 for quantity in self._answered[id]:
-                    own[quantity] = Own(written, meant, is_right, id)
+                    if quantity not in own or own[quantity].is_right:  # if asked twice, the first slip counts
+                        own[quantity] = Own(written, meant, is_right, id)
         for id in () if is_anchored else followed:
             halved = " It earns half, since none of your numbers for this problem can be traced to it."
             marks[id] = marks[id]._replace(score=marks[id].score / 2, feedback=marks[id].feedback + halved)

@@ -279,6 +279,17 @@ def test_follow_through_by_complement_and_arithmetic():
     assert [mark.verdict for mark in marked.values()] == ["wrong", "follow-through", "follow-through"]
 
 
+def test_asking_for_a_quantity_again_does_not_hide_the_first_slip():
+    marked = marks(GOLD, a=("posterior(gold)", "0.247"), b=("posterior(junk)", "0.753"), c=("posterior(gold)", "0.198"))
+    assert marked["b"].verdict == "follow-through"
+
+
+def test_formulas_in_two_symbols():
+    problem = GOLD | {"symbols": ["p", "q"]}
+    answers = ("1/(1 + q/p)", "(p+q+1)^400/(p-q+2)^400", "p/(pq)")
+    assert [mark(problem, "p/(p+q)", x).verdict for x in answers] == ["correct", "wrong", "wrong"]
+
+
 def test_right_answers_rounded_in_different_ways_may_be_carried():
     marked = marks(TENNIS, a=("joint(yes)", "0.016"), b=("joint(no)", "0.009142"), c=("posterior(yes)", "0.6364"))
     assert marked["c"].verdict == "rounded"
