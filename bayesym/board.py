@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -90,6 +90,10 @@ class Board:
         if quantity.typed and quantity.formula is not None:
             return lay_out(quantity.formula, self.given)
         return quantity.written or Board().exact(quantity) or by_name(quantity.value)
+
+    def unless_asked(self, quantity: Quantity, asked: Collection[Quantity]) -> Math:
+        """A cell of a handout's table, which must not give an answer away."""
+        return row("?") if quantity in asked else self.given(quantity)
 
     def result(self, quantity: Quantity) -> Math:
         """49/247 ≈ 0.198"""

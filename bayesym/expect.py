@@ -34,14 +34,13 @@ def _agrees(quantity: Quantity, typed: Sequence[str]) -> bool:
     with reading(typed[0]):
         syntax = notation.parse(typed[0], symbols)
         number = notation.evaluate(syntax, values.trial_values(symbols))
-    if isinstance(syntax, notation.Operation) and syntax.sign == "negative":
-        syntax = syntax.operands[0]
-    if not isinstance(syntax, notation.Number) or symbols or syntax.text.isdecimal():
+    literal = notation.bare(syntax)
+    if literal is None or symbols or literal.text.isdecimal():
         return number == values.rational(value) or (
             not value.is_Rational and rationals.equal(number, values.rational(value))
         )
-    last_place = Fraction(10) ** int(Decimal(syntax.text.rstrip("%")).as_tuple().exponent)
-    return 2 * abs(number - values.rational(value)) <= last_place / (100 if syntax.text.endswith("%") else 1)
+    last_place = Fraction(10) ** int(Decimal(literal.text.rstrip("%")).as_tuple().exponent)
+    return 2 * abs(number - values.rational(value)) <= last_place / (100 if literal.text.endswith("%") else 1)
 
 
 def _spelled(quantity: Quantity) -> str:

@@ -94,7 +94,7 @@ class Problem(Keys):
                     Space(validate(Problem, {"kind": "any", "vary": keys["vary"]}).vary)[0] if "vary" in keys else {}
                 )
             if variant:
-                keys |= {key: substitute(keys[key], variant) for key in keys.keys() - {*Problem.keys(), "data"}}
+                keys |= {key: substitute(keys[key], variant) for key in keys.keys() - NEVER_VARIED}
             problem = validate(cls, keys)
             for rivals in cls.rivals:
                 if len(both := sorted(rivals & problem.model_fields_set)) > 1:
@@ -141,3 +141,6 @@ class Problem(Keys):
         from bayesym.model import Model
 
         return Model(self)
+
+
+NEVER_VARIED = {*Problem.keys(), "data"}

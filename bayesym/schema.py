@@ -9,11 +9,10 @@ from bayesym.assignment import Assignment, Entry
 from bayesym.fields import Keys
 from bayesym.kinds import KINDS
 from bayesym.loading import problem_class
-from bayesym.problem import Problem
+from bayesym.problem import NEVER_VARIED
 
 _PROBLEM = {"$ref": "#"}
 _NAME = {"type": "string", "description": "A name from `vary`."}
-_NEVER_VARIED = {*Problem.keys(), "data"}
 
 
 class _Generator(GenerateJsonSchema):
@@ -69,7 +68,7 @@ def _nest_problems(definitions: JsonSchemaValue) -> None:
 
 
 def _varied(keys: JsonSchemaValue) -> JsonSchemaValue:
-    properties = {key: shape if key in _NEVER_VARIED else _or_name(shape) for key, shape in keys["properties"].items()}
+    properties = {key: shape if key in NEVER_VARIED else _or_name(shape) for key, shape in keys["properties"].items()}
     return keys | {"properties": properties}
 
 

@@ -3,7 +3,7 @@
 from bayesym import InputError
 from bayesym.problem import Member
 from bayesym.variation import Space, Variant
-from grader.issued import Issued, digest, fingerprints, stored
+from grader.issued import UNDO_OR_ACCEPT, Issued, digest, fingerprints, stored
 
 
 def code(member: Member, variant: Variant, index: int = 0) -> str:
@@ -21,6 +21,5 @@ def decode(member: Member, typed: str, issued: Issued | None, accept_changes: bo
         fix = "Restore `vary` as it was or, if the export used --issued, give that here too."
         raise InputError(f"the variant `{typed}` of `{member.name}` is not one that this file makes. {fix}", file=file)
     if not accept_changes and not code(member, variant).endswith(digests):
-        fix = "Undo the edit or, if it is a correction that you mean, add --accept-changes."
-        raise InputError(f"`{member.name}` has changed since it was exported. {fix}", file=file)
+        raise InputError(f"`{member.name}` has changed since it was exported. {UNDO_OR_ACCEPT}", file=file)
     return variant

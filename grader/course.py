@@ -20,6 +20,8 @@ from grader.submission import Student, Submission
 if TYPE_CHECKING:
     from grader.issued import Issued
 
+UNKNOWN_VARIANT = "this student's variant is not known: check their id"
+
 
 @dataclass(slots=True)
 class Result:
@@ -149,7 +151,7 @@ class Course:
                 alike = {other: submission.answers.get(other, "") for other in codes if codes[other] == codes[id]}
                 yield drawn[codes[id]], {id: drawn[codes[id]].mark(alike)[id]}
             else:
-                unknown = pending(question, answer, "this student's variant is not known: check their id")
+                unknown = pending(question, answer, UNKNOWN_VARIANT)
                 yield None, {id: unknown if answer.strip() else usual.mark({})[id]}
 
     def _decoded(self, member: Member, code: str) -> Marker:

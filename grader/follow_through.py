@@ -114,11 +114,9 @@ class Follower:
                 sources = [value for value in used.values() if not value.is_right]
                 unrounded = result if isinstance(result, Fraction) else None
                 return self._remarked(judged, reading, "follow-through", sources, unrounded)
-        return self._half_followed(judged, reading, own, wrong) if isinstance(reading, Reading) and wrong else judged
+        return self._half_followed(judged, reading, own) if isinstance(reading, Reading) and wrong else judged
 
-    def _half_followed(
-        self, judged: Judged, reading: Reading, own: Mapping[Quantity, Own], wrong: list[Quantity]
-    ) -> Judged:
+    def _half_followed(self, judged: Judged, reading: Reading, own: Mapping[Quantity, Own]) -> Judged:
         """The right step on the student's own values, but then miscalculated, or left without its % sign."""
         percentage = self.scheme.as_percentage(reading)
         others = [("slip", Reading.of(step)) for step in reading.steps] + [("imprecise", percentage)] * bool(percentage)

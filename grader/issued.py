@@ -19,6 +19,7 @@ from grader.submission import Student
 
 FILE = "issued.json"
 MAX_MEGABYTES = 64
+UNDO_OR_ACCEPT = "Undo the edit or, if it is a correction that you mean, add --accept-changes."
 _PRESENTATION = {"title", "text", "source", "expect", "marking", "vary", "require", "cases", "seed", "problems"}
 _ASKING = ("ask", "changes", "where", "options", "answer")
 
@@ -98,8 +99,8 @@ class Issued(BaseModel):
             keys = sorted({key for key, _ in self.problems[name].items() ^ now[name].items()})
             changed += [f"`{key}` of `{name}`" for key in keys]
         if self.problems and changed and not accept_changes:
-            fix = "Undo the edit or, if it is a correction that you mean, add --accept-changes."
-            raise InputError(f"this no longer matches what was issued, in {' and '.join(changed)}. {fix}", file=file)
+            cause = f"this no longer matches what was issued, in {' and '.join(changed)}."
+            raise InputError(f"{cause} {UNDO_OR_ACCEPT}", file=file)
         self.problems = now
 
     def _rename(self, old: str, new: str) -> None:

@@ -76,9 +76,10 @@ class Issuer:
         taken = {recipient.file.casefold() for recipient in self.issued.roster.values()}
         for student in newcomers:
             students[student.id] = {m.name: drawn[student.id].get(m.name, {}) for m in self.problem.members if m.name}
+        named = {student.id: student for student in reversed(newcomers)}
         for id in students:
             if not self.issued.roster.get(id, Recipient()).file:
-                student = next((x for x in newcomers if x.id == id), Student(id))
+                student = named.get(id, Student(id))
                 self.issued.roster[id] = Recipient(
                     name=student.name, identifiers=dict(student.identifiers), file=file_stem(id, taken)
                 )
@@ -116,9 +117,8 @@ class Issuer:
             advance(1)
         self.issued.write(self.folder)
         for recipient, blank in zip(self.issued.roster.values(), templates, strict=True):
-            if not (
-                path := self.folder / "templates" / f"{recipient.file}.yaml"
-            ).exists():  # it may have been filled in
+            path = self.folder / "templates" / f"{recipient.file}.yaml"
+            if not path.exists():  # it may have been filled in
                 write_whole(path, blank)
         with ThreadPoolExecutor() as threads:
             list(threads.map(self._publish, ("handouts", "keys"), (handouts, keys), (format, format)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bayesym import notation, rationals, values
 from bayesym.graph import Sort
-from bayesym.notation import Name, NotationError, Number, Operation, Syntax
+from bayesym.notation import Name, NotationError, Number, Operation, Syntax, bare
 from grader import phrases
 from grader.phrases import Link
 
@@ -57,13 +57,6 @@ class Reading(NamedTuple):
     def as_written(self) -> int:
         """Significant figures, counting trailing zeros."""
         return max(self.figures, literal.figures if (literal := self.literal) else 0)
-
-
-def bare(syntax: Syntax | None) -> Number | None:
-    """The literal, if that and perhaps a minus sign is all there is."""
-    if isinstance(syntax, Operation) and syntax.sign == "negative":
-        syntax = syntax.operands[0]
-    return syntax if isinstance(syntax, Number) else None
 
 
 def is_evaluated(syntax: Syntax | None) -> bool:

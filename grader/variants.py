@@ -6,6 +6,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bayesym import InputError, rationals
 from bayesym.exercise import MAX_TRIES, Exercise
@@ -27,7 +28,7 @@ def scattered(*texts: str) -> int:
 
 @dataclass
 class Vetted:
-    """`flaws` are reasons to pass a variant over, which give way where they are the rule."""
+    """Oddities and clashes are reasons to pass a variant over, which give way where they are the rule."""
 
     index: int
     marker: Marker
@@ -36,7 +37,7 @@ class Vetted:
     is_close: bool = False
     """Whether a mistake earns full marks at two figures."""
 
-    @property
+    @cached_property
     def answers(self) -> tuple[object, ...]:
         keys = self.marker.schemes.values()
         return tuple(rationals.spell(x.target.number, 3) if x.target else x.key.value for x in keys)
@@ -51,6 +52,7 @@ class Pool:
         self.member, self.space, self.progress = member, Space(member.problem.vary), progress
         self.tried, self.refused = 0, Counter[str]()
         self.candidates: list[Vetted] = []
+        self._causes: dict[int | None, str] = {}
         self._is_ruled_out: Callable[[Vetted], object] = lambda vetted: False
         self._untried = iter(self.space.spread(scattered(seed, member.name) % self.space.size, MOST_TRIED))
         self._gather(min(surveyed, SURVEYED))
@@ -73,7 +75,8 @@ class Pool:
                     continue
                 self.candidates.append(_vetted(index, Marker(exercise), self._is_ruled_out))
             except InputError as error:
-                self.refused[f"are invalid ({_first(self.refused, error)})"] += 1
+                cause = self._causes.setdefault(error.line, error.cause)  # they differ only in their numbers
+                self.refused[f"are invalid (line {error.line}: {cause})"] += 1
             self.progress(1)
 
     def flaws(self, vetted: Vetted) -> list[str]:
@@ -125,13 +128,6 @@ class Pool:
                 yield f"question {id} has the same answer in every usable variant, since the others are not fair."
         for flaw in sorted(self.tolerated):
             yield f"most variants {flaw}. They are kept, so that the class does not share a few."
-
-
-def _first(refused: Counter[str], error: InputError) -> str:
-    """One wording for the errors at one line, which differ only in their numbers."""
-    start = f"are invalid (line {error.line}: "
-    known = (reason[len("are invalid (") : -1] for reason in refused if reason.startswith(start))
-    return next(known, f"line {error.line}: {error.cause}")
 
 
 def _vetted(index: int, marker: Marker, is_ruled_out: Callable[[Vetted], object]) -> Vetted:

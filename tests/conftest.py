@@ -1,8 +1,10 @@
-"""Outside tools. A test that needs one is skipped where it is missing, except in CI, where it fails."""
+"""Shared fixtures. A test that needs an outside tool is skipped where it is missing, except in CI, where it fails."""
 
 import os
 import re
 import shutil
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +18,23 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def failing_write():
+    """A context in which writing to a file named like `victim` raises `failure` after a few bytes."""
+    write = Path.write_bytes
+
+    def context(victim, failure):
+        def failing(path, data):
+            if victim not in path.name:
+                return write(path, data)
+            write(path, data[:10])
+            raise failure
+
+        return patch.object(Path, "write_bytes", failing)
+
+    return context
 
 
 def _require(*names):

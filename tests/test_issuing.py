@@ -270,18 +270,10 @@ def test_a_damaged_or_newer_record_is_never_replaced(desk, record):
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 @pytest.mark.parametrize("victim", ["issued.json", "a.txt"])
-def test_a_failed_write_leaves_whole_files_and_the_next_run_finishes(desk, monkeypatch, failure, victim):
+def test_a_failed_write_leaves_whole_files_and_the_next_run_finishes(desk, failing_write, failure, victim):
     desk.issue("a")
-    given, before, write = desk.given(), contents("issued/handouts"), Path.write_bytes
-
-    def failing(path, data):
-        if victim not in path.name:
-            return write(path, data)
-        write(path, data[:10])
-        raise failure
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", failing)
+    given, before = desk.given(), contents("issued/handouts")
+    with failing_write(victim, failure):
         assert desk.issue("a", "late") == 1
     assert (desk.given()["a"], contents("issued/handouts")) == (given["a"], before)
     assert desk.issue("a", "late") == 0

@@ -284,19 +284,11 @@ def test_a_marks_file_with_an_outputs_name_is_not_overwritten(grade, name):
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 @pytest.mark.parametrize("victim", ["vague@example.edu.html", "gradebook.csv", "marks.json"])
-def test_a_failed_write_leaves_whole_files_and_hides_no_change(grade, monkeypatch, failure, victim):
+def test_a_failed_write_leaves_whole_files_and_hides_no_change(grade, failing_write, failure, victim):
     grade(["vague@example.edu", "a", "1"])
     Path("hw.yaml").write_text(PROBLEM.replace("0.98,", "0.6,"))
-    before, write = contents(), Path.write_bytes
-
-    def failing(path, data):
-        if victim not in path.name:
-            return write(path, data)
-        write(path, data[:10])
-        raise failure
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", failing)
+    before = contents()
+    with failing_write(victim, failure):
         grade(marks="marks.csv", status=1)
     during = contents()
     assert "changed: right@example.edu a: 1 to 0" in grade(marks="marks.csv")

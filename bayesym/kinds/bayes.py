@@ -204,7 +204,7 @@ class Bayes(BayesTable):
     def statement(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
         def grid(columns: Sequence[tuple[Text, Sequence[Quantity]]]) -> Table:
             rows = [
-                [h, *(row("?") if cells[n] in asked else board.given(cells[n]) for _, cells in columns)]
+                [h, *(board.unless_asked(cells[n], asked) for _, cells in columns)]
                 for n, h in enumerate(self.hypotheses)
             ]
             return Table([["Hypothesis ", row("h")], *(title for title, _ in columns)], rows, "l" + "c" * len(columns))

@@ -245,10 +245,7 @@ class NamedRules(Concept):
         )
 
     def space(self, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
-        rows = [
-            [h, rule, row("?") if self.prior(h) in asked else board.given(self.prior(h))]
-            for h, rule in self.rules.items()
-        ]
+        rows = [[h, rule, board.unless_asked(self.prior(h), asked)] for h, rule in self.rules.items()]
         yield Table(["Hypothesis", f"Says {self.outcomes[0]} when", "Prior"], rows, "llc")
 
     def table_steps(self, board: Board) -> Iterator[Step]:

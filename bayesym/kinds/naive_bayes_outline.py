@@ -26,7 +26,7 @@ MOST_COUNTS = 40
 
 def statement(model: NaiveBayes, board: Board, asked: Collection[Quantity]) -> Iterator[Block]:
     def cells(quantities: Sequence[Quantity]) -> list[Text]:
-        return [row("?") if quantity in asked else board.given(quantity) for quantity in quantities]
+        return [board.unless_asked(quantity, asked) for quantity in quantities]
 
     classes = model.hypotheses
     given: list[list[Text]] = [[P("v"), *cells([model.prior(c) for c in classes])]] if model.priors else []

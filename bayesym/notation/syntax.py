@@ -55,6 +55,13 @@ def leaves(syntax: Syntax) -> Iterator[Number | Name]:
         yield syntax
 
 
+def bare(syntax: Syntax | None) -> Number | None:
+    """The literal, if that and perhaps a minus sign is all there is."""
+    if isinstance(syntax, Operation) and syntax.sign == "negative":
+        syntax = syntax.operands[0]
+    return syntax if isinstance(syntax, Number) else None
+
+
 def unparse(syntax: Syntax, binding: int = 0) -> str:
     """Plain text with every product spelled out, which shows how something was read."""
     if not isinstance(syntax, Operation):

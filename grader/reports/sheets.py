@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from grader.course import Result
+from grader.course import UNKNOWN_VARIANT, Result
 from grader.marks import Mark, shown
 from grader.overrides import EVERYONE
 
@@ -91,7 +91,7 @@ def review(results: Sequence[Result], absent: Sequence[str] = ()) -> Iterator[Ro
                 shown(mark.points),
                 len(group) if is_shared else 1,
             ]
-    notes = [(x.student.id, "this student's variant is not known: check their id") for x in results if x.is_unknown]
+    notes = [(x.student.id, UNKNOWN_VARIANT) for x in results if x.is_unknown]
     notes += [(result.student.id, note) for result in results for note in result.notes]
     for who, note in (*notes, *((id, "was issued a handout, but has no submission") for id in absent)):
         yield [who, "", "", "", "", note, "", "", 1]

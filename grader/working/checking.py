@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 
 from bayesym import InputError, names, notation, rationals, values
 from bayesym.graph import Quantity
-from bayesym.notation import Name, NotationError, Number, Syntax
+from bayesym.notation import Name, NotationError, Number, Syntax, bare
 from bayesym.render.plain import plain
 from grader.follow_through import Own, is_possible
 from grader.marks import LineNote
 from grader.plans import value_of
-from grader.reading import Reading, agree, bare
+from grader.reading import Reading, agree
 from grader.rounding import Target
 from grader.scheme import Mistaken, Scheme
 from grader.working.lines import ANSWER, Item, Statement, with_long_division

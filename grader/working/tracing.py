@@ -10,9 +10,9 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations, product
 
 from bayesym import notation, rationals
-from bayesym.notation import NotationError, Number, Operation, Syntax
+from bayesym.notation import NotationError, Number, Operation, Syntax, bare
 from grader.marks import LineNote
-from grader.reading import agree, bare
+from grader.reading import agree
 from grader.working.lines import MAX_BITS
 from grader.working.milestones import Milestone, is_input
 
